@@ -5,7 +5,7 @@ CREATE TABLE tenants (
     name text NOT NULL UNIQUE
 );
 
--- A tenant's data key, once for each secret that can open it.
+-- The server's data key, once for each secret that can open it. It is filed under the operator's tenant, and serves all.
 CREATE TABLE key_wraps (
     tenant_id uuid    NOT NULL REFERENCES tenants,
     key_id    integer NOT NULL,

@@ -27,7 +27,7 @@ CREATE TABLE runs (
     comment_id    bigint      NOT NULL,
     route         text        NOT NULL,
     hooks         jsonb       NOT NULL,
-    -- Where it runs. Empty is the default pool, and no environment.
+    -- Where it runs. Empty is its tenant's default pool, and no environment.
     pool          text        NOT NULL DEFAULT '',
     environment   text        NOT NULL DEFAULT '',
 

@@ -204,9 +204,7 @@ func (w *world) column(query string, args ...any) []string {
 
 func (w *world) status() drift.Status {
 	w.Helper()
-	var in drift.Status
-	w.check(w.db.QueryRow(w.Context(), `SELECT id FROM tenants`).Scan(&in.ID))
-	list, err := drift.List(w.Context(), w.db, in.ID)
+	list, err := drift.List(w.Context(), w.db)
 	w.check(err)
 	if len(list) == 0 {
 		return drift.Status{}

@@ -119,10 +119,10 @@ func (w *world) admin(status int, args ...string) string {
 }
 
 // add stores an installation with the forge's own token, as a Windows editor saves it.
-func (w *world) add(status int, forge *sandbox.Forge, name, owner, secret string) string {
+func (w *world) add(status int, forge *sandbox.Forge, name, owner, secret string, flags ...string) string {
 	w.Helper()
-	return w.admin(status, "add", name, "--forge", string(forge.Kind()), "--api-url", forge.APIURL(), "--owner", owner,
-		"--token-file", w.file("\ufeff"+forge.Token()+"\r\n"), "--webhook-secret-file", w.file(secret))
+	return w.admin(status, append([]string{"add", name, "--forge", string(forge.Kind()), "--api-url", forge.APIURL(), "--owner", owner,
+		"--token-file", w.file("\ufeff" + forge.Token() + "\r\n"), "--webhook-secret-file", w.file(secret)}, flags...)...)
 }
 
 type server struct {

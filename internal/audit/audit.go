@@ -94,17 +94,17 @@ type Filter struct {
 	Last int
 }
 
-// Each calls visit with a tenant's entries, oldest first. Nothing prunes the record, so it is never held whole.
-func Each(ctx context.Context, db postgres.Querier, tenant uuid.UUID, f Filter, visit func(Record) error) error {
+// Each calls visit with the entries of all tenants, oldest first. Nothing prunes the record, so it is never held whole.
+func Each(ctx context.Context, db postgres.Querier, f Filter, visit func(Record) error) error {
 	rows, _ := db.Query(ctx, `
 		SELECT a.at, `+repo.Label+`, a.pull_number, a.commit_id, a.actor, a.action, a.outcome, a.details
 		FROM (
 			SELECT * FROM audit_entries
-			WHERE tenant_id = $1 AND ($2::uuid IS NULL OR repository_id = $2) AND $3::bigint IN (0, pull_number)
-				AND lower($4) IN ('', lower(actor)) AND $5 IN ('', action) AND $6 IN ('', outcome) AND at >= $7
-			ORDER BY id DESC LIMIT nullif($8::bigint, 0)
+			WHERE ($1::uuid IS NULL OR repository_id = $1) AND $2::bigint IN (0, pull_number)
+				AND lower($3) IN ('', lower(actor)) AND $4 IN ('', action) AND $5 IN ('', outcome) AND at >= $6
+			ORDER BY id DESC LIMIT nullif($7::bigint, 0)
 		) a JOIN repositories r ON r.id = a.repository_id ORDER BY a.id`,
-		tenant, uuid.NullUUID{UUID: f.Repository, Valid: f.Repository != uuid.Nil}, f.Pull,
+		uuid.NullUUID{UUID: f.Repository, Valid: f.Repository != uuid.Nil}, f.Pull,
 		postgres.Text(f.Actor), postgres.Text(f.Action), f.Outcome, f.Since, f.Last)
 	defer rows.Close()
 	for rows.Next() {

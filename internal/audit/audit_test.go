@@ -15,12 +15,13 @@ import (
 	"stategraph/internal/postgres/pgtest"
 	"stategraph/internal/repo"
 	"stategraph/internal/tenant"
+	"stategraph/internal/testkit/must"
 	"stategraph/internal/vcs"
 )
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
 
-// entries are appended in order, the last of them to a second repository.
+// entries are appended in order, the last of them to another tenant's repository.
 var entries = []audit.Entry{
 	{Pull: 1, Commit: "c1", Actor: "Author", Action: "apply", Outcome: audit.Refused, Details: audit.Details{Reasons: []string{"stale"}}},
 	{Pull: 1, Commit: "c2", Actor: "oncall", Action: "apply-force", Outcome: audit.Allowed, Details: audit.Details{Run: uuid.New()}},
@@ -36,11 +37,7 @@ type world struct {
 func newWorld(t *testing.T) world {
 	t.Helper()
 	w := world{db: pgtest.New(t)}
-	owner, err := tenant.Operator(t.Context(), w.db)
-	if err != nil {
-		t.Fatal(err)
-	}
-	add := func(to vcs.Repo, entries []audit.Entry) repo.Repository {
+	add := func(owner uuid.UUID, to vcs.Repo, entries []audit.Entry) repo.Repository {
 		r, err := repo.Adopt(t.Context(), w.db, owner, "github", to)
 		if err == nil {
 			err = pgx.BeginFunc(t.Context(), w.db, func(tx pgx.Tx) error { return audit.Append(t.Context(), tx, r, entries) })
@@ -50,14 +47,14 @@ func newWorld(t *testing.T) world {
 		}
 		return r
 	}
-	w.first = add(vcs.Repo{ID: 1, Path: "acme/infra"}, entries[:3])
-	add(vcs.Repo{ID: 2, Path: "acme/other"}, entries[3:])
+	w.first = add(must.Get(tenant.Operator(t.Context(), w.db)), vcs.Repo{ID: 1, Path: "acme/infra"}, entries[:3])
+	add(must.Get(tenant.Create(t.Context(), w.db, "labs")).ID, vcs.Repo{ID: 2, Path: "acme/other"}, entries[3:])
 	return w
 }
 
-func (w world) list(t *testing.T, owner uuid.UUID, f audit.Filter) (found []audit.Entry) {
+func (w world) list(t *testing.T, f audit.Filter) (found []audit.Entry) {
 	t.Helper()
-	err := audit.Each(t.Context(), w.db, owner, f, func(r audit.Record) error {
+	err := audit.Each(t.Context(), w.db, f, func(r audit.Record) error {
 		found = append(found, r.Entry)
 		return nil
 	})
@@ -79,7 +76,7 @@ func TestTheRecordIsAppendOnly(t *testing.T) {
 			t.Errorf("%s: got %v, want it refused", statement, err)
 		}
 	}
-	if got := w.list(t, w.first.Tenant, audit.Filter{}); !reflect.DeepEqual(got, entries) {
+	if got := w.list(t, audit.Filter{}); !reflect.DeepEqual(got, entries) {
 		t.Errorf("got %v, want %v", got, entries)
 	}
 }
@@ -102,11 +99,8 @@ func TestFilters(t *testing.T) {
 		{audit.Filter{Last: 2}, entries[2:]},
 		{audit.Filter{Pull: 1, Last: 1}, entries[1:2]},
 	} {
-		if got := w.list(t, w.first.Tenant, tt.filter); !reflect.DeepEqual(got, tt.want) {
+		if got := w.list(t, tt.filter); !reflect.DeepEqual(got, tt.want) {
 			t.Errorf("%+v: got %v, want %v", tt.filter, got, tt.want)
 		}
-	}
-	if got := w.list(t, uuid.New(), audit.Filter{}); got != nil {
-		t.Errorf("another tenant sees %v", got)
 	}
 }

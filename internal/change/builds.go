@@ -9,6 +9,7 @@ import (
 	"stategraph/config"
 	"stategraph/dirspace"
 	"stategraph/internal/builder"
+	"stategraph/internal/placement"
 	"stategraph/internal/vcs"
 )
 
@@ -24,6 +25,10 @@ type Build struct {
 	DestBranch string
 	// Merged is true for code that the default branch has taken in, which needs nobody's leave to run.
 	Merged bool
+	// FromFork is true if it is run for a fork, on anything but merged code.
+	FromFork bool
+	// NoPool says why no pool may run it. It is empty if one may.
+	NoPool string
 	// Last has an Output only if that was of no use.
 	Last builder.Record
 }
@@ -40,6 +45,9 @@ func unbuilt(err error) *Obstacle {
 }
 
 func (b *Build) failed(details ...string) error {
+	if b.NoPool != "" {
+		details = append(details, b.NoPool)
+	}
 	return unbuiltError{&Obstacle{Kind: BuildFailed, Build: b, Details: details}}
 }
 
@@ -59,6 +67,7 @@ func (a *analysis) output(ctx context.Context, job builder.Job, at site) (_ *Bui
 		Job: job, Snapshot: at.Snapshot, DestBranch: at.destBranch,
 		Merged: at == a.defaultSite() || a.Pull.State == vcs.Merged && a.Pull.DestBranch == a.Pull.DefaultBranch,
 	}
+	b.FromFork = a.Pull.UnmergedFork() && !b.Merged
 	key := job.Key(at.Commit, at.destBranch)
 	var known bool
 	if b.Last, known = a.outputs[key]; !known {
@@ -67,9 +76,17 @@ func (a *analysis) output(ctx context.Context, job builder.Job, at site) (_ *Bui
 		}
 		a.outputs[key] = b.Last
 	}
+	refusal := a.Bindings.CheckBuild(placement.Use{
+		Tenant: a.Repo.TenantName, Installation: a.Repo.OnForge.Via, Repo: a.Repo.OnForge.Path, DestBranch: at.destBranch, Fork: b.FromFork,
+	})
+	if refusal != nil {
+		b.NoPool = refusal.Error()
+	}
 	switch {
 	case b.Last.Output != nil:
 		return b, nil
+	case b.NoPool != "":
+		return nil, b.failed()
 	case b.Last.Failure != "":
 		return nil, b.failed(strings.Split(b.Last.Failure, "\n")...)
 	}

@@ -169,7 +169,8 @@ func (s *selection) describe(in *view, d *dirspace.Dirspace) *Dirspace {
 		out.DestroyUndoes = !existed
 	}
 	out.Grant = s.Bindings.Grant(out.Workflow, d.Variables, placement.Use{
-		Installation: s.Repo.OnForge.Via, Repo: s.Repo.OnForge.Path, Dir: d.Dir, DestBranch: s.Pull.DestBranch, Fork: s.Pull.UnmergedFork(),
+		Tenant: s.Repo.TenantName, Installation: s.Repo.OnForge.Via, Repo: s.Repo.OnForge.Path,
+		Dir: d.Dir, DestBranch: s.Pull.DestBranch, Fork: s.Pull.UnmergedFork(),
 	})
 	return out
 }

@@ -85,7 +85,7 @@ func (f *auditFlags) list(cmd *cobra.Command, args []string, store *server.Store
 		f.filter.Repository = r.ID
 	}
 	each := func(visit func(audit.Record) error) error {
-		return audit.Each(cmd.Context(), store.Pool, store.Tenant, f.filter, visit)
+		return audit.Each(cmd.Context(), store.Pool, f.filter, visit)
 	}
 
 	if f.format == "json" {

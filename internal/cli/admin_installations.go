@@ -14,6 +14,7 @@ import (
 	"stategraph/internal/charset"
 	"stategraph/internal/installation"
 	"stategraph/internal/server"
+	"stategraph/internal/tenant"
 )
 
 // maxSecretFile has room for the longest RSA key.
@@ -23,13 +24,15 @@ func newInstallationsCommand(storage *server.Storage, withStore storeOpener) *co
 	parent := &cobra.Command{
 		Use:   "installations",
 		Short: "Connect GitLab groups and GitHub accounts, without a restart",
-		// Only the storage flags have variables: the server's STATEGRAPH_CENTRAL_CONFIG must not end up in an installation.
+		// Only the storage flags have variables: the server's STATEGRAPH_CENTRAL_CONFIG must not end up in an installation,
+		// nor a stray STATEGRAPH_TENANT choose its tenant.
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return flagsFromEnv(cmd.InheritedFlags(), os.LookupEnv) },
 	}
 
 	var (
 		added, changed installationFlags
 		forge, owner   string
+		addTo, listOf  string
 	)
 	add := &cobra.Command{
 		Use:   "add NAME",
@@ -43,16 +46,25 @@ func newInstallationsCommand(storage *server.Storage, withStore storeOpener) *co
 			if err != nil {
 				return err
 			}
+			to, err := tenant.Find(cmd.Context(), store.Pool, addTo)
+			if err != nil {
+				return fmt.Errorf("--tenant: %w", err)
+			}
 			in := installation.Installation{Name: args[0], Forge: installation.Kind(strings.ToLower(forge)), Owner: strings.Trim(owner, "/ ")}
 			edit(&in)
-			if in, err = store.Installations().Add(cmd.Context(), in); err == nil {
-				added.confirm(cmd.OutOrStdout(), "Added", in)
+			if in, err = store.Installations().Add(cmd.Context(), to, in); err != nil {
+				return err
 			}
-			return err
+			added.confirm(cmd.OutOrStdout(), "Added", in)
+			if to.ID != store.Tenant {
+				fmt.Fprintf(cmd.OutOrStdout(), "Its runs go only to the pools that have `tenant: %s` in the server's --bindings file.\n", to.Name)
+			}
+			return nil
 		}),
 	}
 	add.Flags().StringVar(&forge, "forge", "", "the `kind` of forge: github or gitlab")
 	add.Flags().StringVar(&owner, "owner", "", "the GitLab `group`, by id or path, or the GitHub organization or user")
+	add.Flags().StringVar(&addTo, "tenant", tenant.OperatorName, "the `tenant` that it belongs to for good, by name or id")
 	added.add(add.Flags())
 	_ = add.MarkFlagRequired("forge") // fails only for a flag that is not defined
 	add.MarkFlagsMutuallyExclusive("token-file", "app-key-file")
@@ -79,12 +91,21 @@ func newInstallationsCommand(storage *server.Storage, withStore storeOpener) *co
 	update.MarkFlagsMutuallyExclusive("token-file", "app-key-file")
 	update.MarkFlagsMutuallyExclusive("webhook-secret-file", "new-webhook-secret")
 
-	parent.AddCommand(add, update, &cobra.Command{
+	list := &cobra.Command{
 		Use:   "list",
 		Short: "List the installations, and those whose credentials are refused",
 		Args:  cobra.NoArgs,
-		RunE:  withStore(listInstallations),
-	}, &cobra.Command{
+		RunE: withStore(func(cmd *cobra.Command, _ []string, store *server.Store) error {
+			found, err := findInstallations(cmd, store, listOf)
+			if err == nil {
+				printInstallations(cmd.OutOrStdout(), found)
+			}
+			return err
+		}),
+	}
+	list.Flags().StringVar(&listOf, "tenant", "", "only those of this `tenant`, by name or id")
+
+	parent.AddCommand(add, update, list, &cobra.Command{
 		Use:   "remove NAME",
 		Short: "Forget an installation's credentials; its locks, states and records stay",
 		Args:  cobra.ExactArgs(1),
@@ -186,12 +207,19 @@ func (o *installationFlags) confirm(w io.Writer, did string, in installation.Ins
 	fmt.Fprintf(w, "To check the set-up: stategraph doctor %s:OWNER/NAME\n", in.Name)
 }
 
-func listInstallations(cmd *cobra.Command, _ []string, store *server.Store) error {
-	list, err := store.Installations().List(cmd.Context())
-	if err != nil {
-		return err
+// findInstallations lists those of the tenant with a name or an id, or all if that is empty.
+func findInstallations(cmd *cobra.Command, store *server.Store, of string) ([]installation.Installation, error) {
+	if of == "" {
+		return store.Installations().List(cmd.Context())
 	}
-	w := cmd.OutOrStdout()
+	t, err := tenant.Find(cmd.Context(), store.Pool, of)
+	if err != nil {
+		return nil, fmt.Errorf("--tenant: %w", err)
+	}
+	return store.Installations().Of(cmd.Context(), t.ID)
+}
+
+func printInstallations(w io.Writer, list []installation.Installation) {
 	if len(list) == 0 {
 		fmt.Fprintln(w, "No forge is connected. See `stategraph admin installations add --help`.")
 	}
@@ -201,6 +229,7 @@ func listInstallations(cmd *cobra.Command, _ []string, store *server.Store) erro
 			source = "owner " + in.Owner
 		}
 		printLine(w, 0, "%s: %s, %s", in.Name, in.API(), source)
+		printLine(w, 1, "tenant: %s", in.TenantName)
 		printLine(w, 1, "webhook: %s", in.WebhookPath())
 		if in.CentralConfig != "" {
 			printLine(w, 1, "central config: %s", in.CentralConfig)
@@ -212,5 +241,4 @@ func listInstallations(cmd *cobra.Command, _ []string, store *server.Store) erro
 			printLine(w, 1, "WAITING: %s", in.Failure)
 		}
 	}
-	return nil
 }

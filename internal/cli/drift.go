@@ -22,7 +22,7 @@ func newDriftStatusCommand(withStore storeOpener) *cobra.Command {
 		Short: "List the drift schedules, when they run, and what they found",
 		Args:  cobra.NoArgs,
 		RunE: withStore(func(cmd *cobra.Command, _ []string, store *server.Store) error {
-			list, err := drift.List(cmd.Context(), store.Pool, store.Tenant)
+			list, err := drift.List(cmd.Context(), store.Pool)
 			if err == nil {
 				logs := &logpage.Page{BaseURL: strings.TrimRight(publicURL, "/"), Keys: store.Keys}
 				printDrift(cmd.OutOrStdout(), list, logs.URL)

@@ -30,7 +30,7 @@ func (p *pass) verb() command.Verb {
 func (p *pass) pursueBuild() bool {
 	b, afterMerge := p.Change.Build(), p.Record.State == vcs.Merged && p.Record.MergeLocks != pull.Taken
 	switch {
-	case b == nil:
+	case b == nil, b.NoPool != "":
 		return false
 	case b.Last.Active:
 		p.actions.Builds = run.BuildEdits{Keep: b.Last.Run, AfterMerge: afterMerge}
@@ -54,7 +54,7 @@ func (p *pass) pursueBuild() bool {
 
 	queued := &run.Build{
 		ID: p.NewID(), Job: b.Job, Snapshot: b.Snapshot, DestBranch: b.DestBranch, RequestedBy: by, CommentID: commentID,
-		Replaces: b.Last.Output != nil,
+		FromFork: b.FromFork, Replaces: b.Last.Output != nil,
 	}
 	p.actions.Builds = run.BuildEdits{Queue: queued, Keep: queued.ID, AfterMerge: afterMerge}
 	if !b.Merged {

@@ -15,6 +15,7 @@ import (
 	"stategraph/internal/postgres"
 	"stategraph/internal/repo"
 	"stategraph/internal/server"
+	"stategraph/internal/tenant"
 	"stategraph/internal/vcs"
 	"stategraph/migrations"
 )
@@ -22,10 +23,12 @@ import (
 // oldestPostgres is the first version that the schema runs on, as server_version_num gives it.
 const oldestPostgres = 14_00_00
 
-// records is what the database says of the installations.
+// records is what the database says of the tenants and their installations.
 type records struct {
 	// unread is true if there may be installations that could not be read.
-	unread        bool
+	unread bool
+	// tenants is nil unless a server has used the database.
+	tenants       []tenant.Tenant
 	installations []installation.Installation
 	repos         map[string][]string
 }
@@ -125,6 +128,9 @@ func checkSchema(ctx context.Context, pool *pgxpool.Pool) (_ vcs.Finding, curren
 func read(ctx context.Context, pool *pgxpool.Pool, s server.Storage) (found records, err error) {
 	service, ok, err := s.Peek(ctx, pool)
 	if err != nil || !ok {
+		return found, err
+	}
+	if found.tenants, err = tenant.List(ctx, pool); err != nil {
 		return found, err
 	}
 	if found.installations, err = service.List(ctx); err != nil {

@@ -40,7 +40,7 @@ func Examine(ctx context.Context, cfg server.Config, named []string, tell func(S
 			"Set STATEGRAPH_GITHUB_TOKEN or STATEGRAPH_GITLAB_TOKEN with its webhook secret, or run `stategraph admin installations add`."))
 	}
 	paths, misnamed := assign(named, all)
-	tell(Section{"The server", slices.Concat(settings, []vcs.Finding{checkAddress(ctx, cfg.PublicURL)}, database, misnamed)})
+	tell(Section{"The server", slices.Concat(settings, []vcs.Finding{checkAddress(ctx, cfg.PublicURL)}, database, judgeTenants(cfg.Bindings, records), misnamed)})
 
 	allowlist, _ := cfg.ParseAllowlist() // its failure is among the settings'
 	for _, in := range all {

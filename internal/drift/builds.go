@@ -22,7 +22,7 @@ var errBuilding = errors.New("the default branch is being built")
 // pursueBuild queues the build that a branch lacks. The branch is then Unbuilt for as long as there is one to wait for.
 func (s *Service) pursueBuild(ctx context.Context, in repo.Repository, branch *change.Branch) error {
 	b := branch.Build()
-	if b == nil || b.Last.Active || branch.Blocked(change.BuildFailed) && b.Last.Age < rebuildAfter && b.Last.Run != uuid.Nil {
+	if b == nil || b.NoPool != "" || b.Last.Active || branch.Blocked(change.BuildFailed) && b.Last.Age < rebuildAfter && b.Last.Run != uuid.Nil {
 		return nil
 	}
 	branch.Obstacle = &change.Obstacle{Kind: change.Unbuilt, Build: b}

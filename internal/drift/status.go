@@ -36,13 +36,12 @@ type IssueStatus struct {
 	Failure string
 }
 
-// List describes each of a tenant's repositories that has a schedule or a problem.
-func List(ctx context.Context, db postgres.Querier, tenant uuid.UUID) ([]Status, error) {
+// List describes each repository, of any tenant, that has a schedule or a problem.
+func List(ctx context.Context, db postgres.Querier) ([]Status, error) {
 	rows, _ := db.Query(ctx, `
 		SELECT `+repo.Label+`, d.problem, d.failure, r.id FROM drift_syncs d JOIN repositories r ON r.id = d.repository_id
-		WHERE d.tenant_id = $1
-			AND (d.problem <> '' OR d.failure <> '' OR EXISTS (SELECT FROM drift_schedules WHERE repository_id = r.id AND definition <> ''))
-		ORDER BY r.path`, tenant)
+		WHERE d.problem <> '' OR d.failure <> '' OR EXISTS (SELECT FROM drift_schedules WHERE repository_id = r.id AND definition <> '')
+		ORDER BY r.path`)
 	list, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Status])
 	for i := 0; err == nil && i < len(list); i++ {
 		list[i].Schedules, err = listSchedules(ctx, db, list[i].ID)

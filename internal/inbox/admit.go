@@ -50,7 +50,7 @@ func (in *Inbox) checkHolder(ctx context.Context, from *installation.Connection,
 	case err != nil:
 		return err
 	case known.Tenant != from.Tenant:
-		return fmt.Errorf("%w: %s belongs to another tenant of this server", webhook.ErrRefused, found.Path)
+		return fmt.Errorf("%w: %s: %w", from.Unwanted(), found.Path, repo.ErrOtherTenant)
 	case known.OnForge.Via == from.Name:
 		return nil
 	}

@@ -60,7 +60,7 @@ func (r *Registry) connect(in Installation) *Connection {
 		return c
 	}
 	c.client = client
-	r.Log.Info("connected", "installation", in.Name, "api", in.API(), "webhook", in.WebhookPath())
+	r.Log.Info("connected", "installation", in.Name, "tenant", in.TenantName, "api", in.API(), "webhook", in.WebhookPath())
 	return c
 }
 

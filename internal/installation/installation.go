@@ -16,9 +16,11 @@ import (
 // Installation is one connection to a forge.
 type Installation struct {
 	// Name qualifies the paths of its repositories. One from the server's settings is named for its forge.
-	Name   string
-	Tenant uuid.UUID
-	Forge  Kind
+	Name string
+	// Tenant owns it and its repositories, for good. One from the server's settings is the operator's.
+	Tenant     uuid.UUID
+	TenantName string
+	Forge      Kind
 	// APIURL is empty for the forge's public site.
 	APIURL string
 	// Owner bounds a stored installation: a GitLab group's numeric id, or a GitHub account's login. One from the

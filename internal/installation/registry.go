@@ -9,10 +9,11 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"stategraph/internal/tenant"
 	"stategraph/internal/vcs"
 )
 
-// Registry is one server's connections to all installations. It is safe for concurrent use.
+// Registry is one server's connections to all tenants' installations. It is safe for concurrent use.
 type Registry struct {
 	Service Service
 	Log     *slog.Logger
@@ -49,7 +50,7 @@ func (r *Registry) Refresh(ctx context.Context) error {
 	// The settings hold even if a replica that lacks them has started since.
 	for _, in := range r.configured {
 		if now[in.Name] = before[in.Name]; now[in.Name] == nil {
-			in.Tenant = r.Service.Tenant
+			in.Tenant, in.TenantName = r.Service.Operator, tenant.OperatorName
 			now[in.Name] = r.connect(in)
 		}
 	}

@@ -14,32 +14,41 @@ import (
 
 	"stategraph/internal/keyring"
 	"stategraph/internal/postgres"
+	"stategraph/internal/tenant"
 )
 
 // ErrUnknown means that no installation has a name.
 var ErrUnknown = errors.New("there is no such installation")
 
-// Service changes a tenant's stored installations. Every server picks a change up within a second.
+// Service changes the stored installations of all tenants, and so is for the operator alone.
+// Every server picks a change up within a second.
 type Service struct {
-	Pool   *pgxpool.Pool
-	Tenant uuid.UUID
-	Keys   *keyring.Keyring
+	Pool *pgxpool.Pool
+	// Operator is the tenant of the installations in the server's settings.
+	Operator uuid.UUID
+	Keys     *keyring.Keyring
 }
 
 // List returns the installations by name. Those from the server's settings come without credentials.
 func (s Service) List(ctx context.Context) ([]Installation, error) { return s.list(ctx, s.Pool) }
 
+// Of is like List, for one tenant.
+func (s Service) Of(ctx context.Context, tenantID uuid.UUID) ([]Installation, error) {
+	all, err := s.List(ctx)
+	return slices.DeleteFunc(all, func(in Installation) bool { return in.Tenant != tenantID }), err
+}
+
 func (s Service) list(ctx context.Context, db postgres.Querier) ([]Installation, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT name, forge, api_url, owner, central_config, version, failure, failed_at, sealed
-		FROM installations WHERE tenant_id = $1 AND NOT removed ORDER BY name`, s.Tenant)
+		SELECT i.name, t.id, t.name, forge, api_url, owner, central_config, version, failure, failed_at, sealed
+		FROM installations i JOIN tenants t ON t.id = i.tenant_id WHERE NOT removed ORDER BY i.name`)
 	list, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (Installation, error) {
 		var (
-			in       = Installation{Tenant: s.Tenant}
+			in       Installation
 			failedAt *time.Time
 			sealed   []byte
 		)
-		err := row.Scan(&in.Name, &in.Forge, &in.APIURL, &in.Owner, &in.CentralConfig, &in.Version, &in.Failure, &failedAt, &sealed)
+		err := row.Scan(&in.Name, &in.Tenant, &in.TenantName, &in.Forge, &in.APIURL, &in.Owner, &in.CentralConfig, &in.Version, &in.Failure, &failedAt, &sealed)
 		if failedAt != nil {
 			in.FailedAt = *failedAt
 		}
@@ -60,27 +69,28 @@ func (s Service) list(ctx context.Context, db postgres.Querier) ([]Installation,
 	return list, nil
 }
 
-// sealedAs ties credentials to their address, so that editing the row cannot send them elsewhere.
+// sealedAs ties credentials to their tenant and address, so that editing the row cannot hand them to another or send
+// them elsewhere.
 func (in Installation) sealedAs() string {
-	return fmt.Sprintf("installation %q of %q at %q", in.Name, in.Owner, in.APIURL)
+	return fmt.Sprintf("installation %q in %s of %q at %q", in.Name, in.Tenant, in.Owner, in.APIURL)
 }
 
-// Add stores an installation, once the forge has taken its credentials and found its owner.
-func (s Service) Add(ctx context.Context, in Installation) (Installation, error) {
-	in.Tenant = s.Tenant
+// Add stores an installation for a tenant, once the forge has taken its credentials and found its owner.
+func (s Service) Add(ctx context.Context, to tenant.Tenant, in Installation) (Installation, error) {
+	in.Tenant, in.TenantName = to.ID, to.Name
 	return s.save(ctx, in, `
 		INSERT INTO installations AS i (tenant_id, name, forge, api_url, site, owner, central_config, sealed)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 		ON CONFLICT (name) DO UPDATE SET api_url = $4, central_config = $7, sealed = $8, `+renewed+`
 		WHERE i.removed AND i.version > $9 AND (i.tenant_id, i.site, i.owner) = ($1, $5, $6)`,
 		// Rules and clouds' trust policies may still grant things to the name.
-		fmt.Errorf("the name %s is taken, or once stood for another forge or owner: update that installation, or choose another name", in.Name))
+		fmt.Errorf("the name %s is taken, or once stood for another tenant, forge or owner: update that installation, or choose another name", in.Name))
 }
 
 // renewed ends the SET of a change that may have mended the credentials.
 const renewed = `removed = false, failure = '', failed_at = NULL, version = i.version + 1`
 
-// Update applies edit to a stored installation. Its name, forge and owner stay.
+// Update applies edit to a stored installation. Its name, tenant, forge and owner stay.
 func (s Service) Update(ctx context.Context, name string, edit func(*Installation)) (Installation, error) {
 	before, err := s.stored(ctx, name)
 	if err != nil {
@@ -88,7 +98,8 @@ func (s Service) Update(ctx context.Context, name string, edit func(*Installatio
 	}
 	in := before
 	edit(&in)
-	in.Name, in.Tenant, in.Forge, in.Owner, in.Version = before.Name, before.Tenant, before.Forge, before.Owner, before.Version
+	in.Name, in.Forge, in.Owner, in.Version = before.Name, before.Forge, before.Owner, before.Version
+	in.Tenant, in.TenantName = before.Tenant, before.TenantName
 	if old, now := before.Credentials, in.Credentials; in.Site() != before.Site() && old.Token == now.Token && old.AppKey == now.AppKey {
 		return Installation{}, errors.New("the stored credentials are not sent to another host: give new ones with the new address")
 	}
@@ -104,9 +115,9 @@ func (s Service) Remove(ctx context.Context, name string) error {
 		return err
 	}
 	_, err := s.Pool.Exec(ctx, `
-		WITH dropped AS (DELETE FROM held_deliveries WHERE tenant_id = $1 AND installation = $2)
+		WITH dropped AS (DELETE FROM held_deliveries WHERE installation = $1)
 		UPDATE installations SET removed = true, sealed = NULL, failure = '', failed_at = NULL, version = version + 1
-		WHERE tenant_id = $1 AND name = $2`, s.Tenant, name)
+		WHERE name = $1`, name)
 	return err
 }
 
@@ -161,7 +172,7 @@ func (s Service) save(ctx context.Context, in Installation, statement string, un
 				return fmt.Errorf("%s is connected already, as %s", owner.Path, other.Name)
 			}
 		}
-		tag, err := tx.Exec(ctx, statement, s.Tenant, in.Name, in.Forge, in.APIURL, in.Site(), in.Owner, in.CentralConfig,
+		tag, err := tx.Exec(ctx, statement, in.Tenant, in.Name, in.Forge, in.APIURL, in.Site(), in.Owner, in.CentralConfig,
 			s.Keys.Seal(plain, in.sealedAs()), in.Version)
 		if err != nil {
 			return fmt.Errorf("store the installation: %w", err)
@@ -182,7 +193,7 @@ func (s Service) declare(ctx context.Context, configured []Installation) error {
 			_, err := tx.Exec(ctx, `
 				INSERT INTO installations AS i (tenant_id, name, forge, api_url, site, central_config) VALUES ($1, $2, $2, $3, $4, $5)
 				ON CONFLICT (name) DO UPDATE SET api_url = $3, site = $4, central_config = $5, `+renewed,
-				s.Tenant, in.Name, in.APIURL, in.Site(), in.CentralConfig)
+				s.Operator, in.Name, in.APIURL, in.Site(), in.CentralConfig)
 			if err == nil {
 				err = follow(ctx, tx, in)
 			}

@@ -34,7 +34,7 @@ const (
 	skew = time.Minute
 )
 
-// Issuer signs and publishes for one tenant.
+// Issuer signs for the runs of all tenants, and publishes the keys. A token's subject says whose run it is.
 type Issuer struct {
 	// URL is the server's public one, with no slash at its end.
 	URL  string

@@ -27,9 +27,10 @@ const (
 	farewell = 2 * longLife
 )
 
-// Keys are a tenant's signing keys. They are read from the database at each use, so replicas always agree.
+// Keys are the server's signing keys. They are read from the database at each use, so replicas always agree.
 type Keys struct {
-	Pool    *pgxpool.Pool
+	Pool *pgxpool.Pool
+	// Tenant is the operator's, under which they are filed.
 	Tenant  uuid.UUID
 	Keyring *keyring.Keyring
 }

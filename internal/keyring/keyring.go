@@ -1,5 +1,5 @@
-// Package keyring encrypts values at rest and signs URLs. Each tenant has a random data key, which the database
-// holds only wrapped by secrets that live outside it.
+// Package keyring encrypts values at rest and signs URLs. A server has one random data key for all tenants, which
+// the database holds only wrapped by secrets that live outside it.
 package keyring
 
 import (
@@ -27,7 +27,7 @@ const (
 // ErrUnseal reports a value that was changed, or was sealed with another key or context.
 var ErrUnseal = errors.New("cannot decrypt the value")
 
-// Keyring holds a tenant's data keys. It is safe for concurrent use.
+// Keyring holds the server's data keys. It is safe for concurrent use.
 type Keyring struct {
 	// keys is behind a function so that printing or logging a Keyring cannot show them.
 	keys    func(id uint32) []byte

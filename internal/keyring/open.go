@@ -22,11 +22,12 @@ const (
 	webhookPrefix = "webhook:"
 )
 
-// ErrLocked reports that none of the sources opens the tenant's data key.
+// ErrLocked reports that none of the sources opens the data key.
 var ErrLocked = errors.New("cannot open the key that encrypts this database")
 
-// Open unwraps the tenant's data key, making it on the very first call, and leaves it wrapped as sources say. If
-// a key exists and no source opens it, Open changes nothing and fails with [ErrLocked].
+// Open unwraps the data key, which is filed under the operator's tenant. It makes the key on the very first call, and
+// leaves it wrapped as sources say. If a key exists and no source opens it, Open changes nothing and fails with
+// [ErrLocked].
 func Open(ctx context.Context, pool *pgxpool.Pool, tenantID uuid.UUID, sources Sources) (*Keyring, error) {
 	o := opener{tenant: tenantID, sources: sources}
 	o.fallback = sync.OnceValues(func() ([]byte, error) { return stretch(sources.Fallback, tenantID) })

@@ -41,7 +41,7 @@ func newPage(t *testing.T) (*logpage.Page, uuid.UUID) {
 		return run.Edits{Queue: []*run.Run{plan}}.Commit(ctx, tx, run.OfPull(record.Ref))
 	}))
 	queue := &run.Queue{Pool: pool, Lease: time.Hour}
-	attempt := must.Get(queue.Authenticate(ctx, plan.ID, must.Get(queue.Claim(ctx, operator, "", "worker")).Token))
+	attempt := must.Get(queue.Authenticate(ctx, plan.ID, must.Get(queue.Claim(ctx, tenant.OperatorName, "", "worker")).Token))
 	must.Do(queue.AppendLog(ctx, attempt, protocol.LogChunk{Text: logged}))
 	return &logpage.Page{DB: pool, Keys: keys, Log: slog.New(slog.DiscardHandler)}, plan.ID
 }

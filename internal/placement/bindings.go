@@ -13,14 +13,18 @@ import (
 	"stategraph/internal/repo"
 )
 
-// Bindings is the operator's file. The zero value has only the default pool, which any repository may use.
+// Bindings is the operator's file. The zero value has only the operator's default pool, which any repository of
+// the operator's tenant may use.
 type Bindings struct {
 	Pools        map[string]Pool        `yaml:"pools"`
 	Environments map[string]Environment `yaml:"environments"`
 }
 
-// Pool is a set of workers that share a token. They get only the runs that ask for the pool.
+// Pool is a set of workers that share a token. They get only their tenant's runs that ask for the pool.
 type Pool struct {
+	Tenant TenantName `yaml:"tenant"`
+	// Default also gives the pool its tenant's runs that ask for none.
+	Default bool `yaml:"default"`
 	// One of TokenEnv and TokenFile says where the token is.
 	TokenEnv  string   `yaml:"token_env"`
 	TokenFile string   `yaml:"token_file"`
@@ -31,8 +35,9 @@ type Pool struct {
 	Token string `yaml:"-"`
 }
 
-// Environment is a named set of variables and secrets.
+// Environment is a named set of variables and secrets, for one tenant's runs.
 type Environment struct {
+	Tenant    TenantName        `yaml:"tenant"`
 	Variables map[string]string `yaml:"variables"`
 	// Secrets is a file or a directory for all runs. ApplySecrets goes over it, for applies alone.
 	Secrets      string `yaml:"secrets"`

@@ -15,6 +15,7 @@ import (
 
 	"stategraph/internal/diag"
 	"stategraph/internal/protocol"
+	"stategraph/internal/tenant"
 )
 
 // A name ends up in identity tokens, which cloud policies match as text.
@@ -130,18 +131,43 @@ func (c *checker) bindings(b Bindings) {
 		at := ".pools." + name
 		c.require(validName.MatchString(name), at, nameRule)
 		c.require((pool.TokenEnv == "") != (pool.TokenFile == ""), at, "needs either token_env or token_file")
+		c.tenant(at, pool.Tenant)
 		c.rules(at, pool.Allow)
 	}
+	c.defaults(b.Pools)
 	for name, env := range b.Environments {
 		at := ".environments." + name
 		c.require(validName.MatchString(name), at, nameRule)
-		_, known := b.Pools[env.Pool]
+		pool, known := b.Pools[env.Pool]
 		// One that was emptied would let every pool see the secrets.
 		c.require(known || env.Pool == "" && c.places[at+".pool"] == nil, at+".pool", "names no pool of this file")
+		c.require(!known || pool.Tenant.String() == env.Tenant.String(), at+".pool",
+			fmt.Sprintf("names a pool of the tenant %s, but the environment belongs to %s; give both the same tenant", pool.Tenant, env.Tenant))
+		c.tenant(at, env.Tenant)
 		for variable := range env.Variables {
 			c.require(validVariable.MatchString(variable), at+".variables."+variable, "is not a variable's name; use letters, digits and underscores")
 		}
 		c.rules(at, env.Allow)
+	}
+}
+
+func (c *checker) tenant(of string, name TenantName) {
+	// One that was emptied would pass to the operator.
+	c.require(tenant.IsName(string(name)) || name == "" && c.places[of+".tenant"] == nil, of+".tenant",
+		"must be a tenant's name, as `stategraph tenants list` gives it; leave the key out for the operator's")
+}
+
+func (c *checker) defaults(pools map[string]Pool) {
+	taken := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(pools)) {
+		if !pools[name].Default {
+			continue
+		}
+		at, of := ".pools."+name+".default", pools[name].Tenant.String()
+		c.require(of != tenant.OperatorName, at,
+			"is for another tenant's pool: the operator's default is the built-in worker and those with STATEGRAPH_WORKER_TOKEN; set tenant, or remove it")
+		c.require(taken[of] == "", at, fmt.Sprintf("is also set on %s, and the tenant %s can have only one; remove it from either", taken[of], of))
+		taken[of] = name
 	}
 }
 

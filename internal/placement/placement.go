@@ -3,6 +3,7 @@
 package placement
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,15 +11,18 @@ import (
 
 	"stategraph/config"
 	"stategraph/internal/protocol"
+	"stategraph/internal/tenant"
 )
 
-// Place is where a run goes. The zero value is the default pool, with no environment.
+// Place is where a run goes. The zero value is the operator's default pool, with no environment.
 type Place struct {
 	Pool, Environment string
 }
 
 // Use is the work that a place is wanted for.
 type Use struct {
+	// Tenant is the name of the repository's tenant.
+	Tenant string
 	// Repo is a path within Installation.
 	Installation string
 	Repo         string
@@ -62,17 +66,17 @@ func (b Bindings) find(w config.Workflow, variables map[string]string, use Use) 
 	if place.Environment, err = expand(w.Environment, variables); err != nil {
 		return Place{}, err
 	}
-	labels, own := labelsOf(w.RunsOn), b.Environments[place.Environment].Pool
+	labels, own := labelsOf(w.RunsOn), b.environment(use.Tenant, place.Environment).Pool
 	if len(labels) == 0 {
-		place.Pool = own
+		place.Pool = cmp.Or(own, b.DefaultPool(use.Tenant))
 		return place, nil
 	}
 
 	// Of the pools that fit, the best is the first that allows the most.
 	best := -1
 	for _, name := range slices.Sorted(maps.Keys(b.Pools)) {
-		pool := b.Pools[name]
-		if !pool.has(name, labels) || own != "" && own != name {
+		pool, ok := b.pool(use.Tenant, name)
+		if !ok || !pool.has(name, labels) || own != "" && own != name {
 			continue
 		}
 		score := 0
@@ -106,11 +110,11 @@ func (p Pool) has(name string, labels []string) bool {
 	})
 }
 
-// Check says why a kind of run may not have a place, or returns nil. What does not exist is refused in the same
-// words as what is not allowed, so that a repository learns nothing of the others' names.
+// Check says why a kind of run may not have a place, or returns nil. What does not exist, or is another tenant's,
+// is refused in the same words as what is not allowed, so that a repository learns nothing of the others' names.
 func (b Bindings) Check(place Place, kind protocol.Kind, use Use) error {
 	if name := place.Environment; name != "" {
-		env := b.Environments[name]
+		env := b.environment(use.Tenant, name)
 		if !env.Allow.permits(kind, use) {
 			return fmt.Errorf("no environment %q may %s", name, use.describe(string(kind)))
 		}
@@ -118,8 +122,11 @@ func (b Bindings) Check(place Place, kind protocol.Kind, use Use) error {
 			return fmt.Errorf("the environment %q is tied to another pool", name)
 		}
 	}
-	if name := place.Pool; name != "" && !b.Pools[name].Allow.permits(kind, use) {
-		return fmt.Errorf("the pool %q may not %s", name, use.describe(string(kind)))
+	switch pool, _ := b.pool(use.Tenant, place.Pool); {
+	case place.Pool == "" && use.Tenant != tenant.OperatorName:
+		return noDefaultPool(use.Tenant)
+	case place.Pool != "" && !pool.Allow.permits(kind, use):
+		return fmt.Errorf("the pool %q may not %s", place.Pool, use.describe(string(kind)))
 	}
 	return nil
 }

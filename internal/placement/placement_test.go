@@ -10,6 +10,7 @@ import (
 
 	"stategraph/config"
 	"stategraph/internal/protocol"
+	"stategraph/internal/tenant"
 )
 
 const operatorsFile = `
@@ -35,7 +36,7 @@ func TestGrant(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	prod := Use{Repo: "Acme/Infra", Dir: "prod/db", DestBranch: "main"}
+	prod := Use{Tenant: tenant.OperatorName, Repo: "Acme/Infra", Dir: "prod/db", DestBranch: "main"}
 	with := func(edit func(*Use)) Use {
 		use := prod
 		edit(&use)

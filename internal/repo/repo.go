@@ -14,10 +14,15 @@ import (
 	"stategraph/internal/vcs"
 )
 
+// ErrOtherTenant means that another tenant has adopted a repository. It stays there, with its states, plans and logs.
+var ErrOtherTenant = errors.New("it belongs to another tenant of this server")
+
 // Repository is an adopted repository.
 type Repository struct {
 	ID     uuid.UUID
 	Tenant uuid.UUID
+	// TenantName is how the operator's bindings know Tenant.
+	TenantName string
 	// OnForge is how the forge knows it.
 	OnForge   vcs.Repo
 	AdoptedAt time.Time
@@ -26,7 +31,8 @@ type Repository struct {
 }
 
 // Columns selects a Repository from repositories aliased as r, in the order of Fields.
-const Columns = `r.id, r.tenant_id, r.forge_id, r.path, r.clone_url, r.installation, r.via, r.adopted_at, r.swept_at`
+const Columns = `r.id, r.tenant_id, (SELECT name FROM tenants WHERE id = r.tenant_id),
+	r.forge_id, r.path, r.clone_url, r.installation, r.via, r.adopted_at, r.swept_at`
 
 // Label selects what a person calls the repository r: its path, qualified if another installation has it too.
 const Label = `CASE WHEN lower(r.path) IN (SELECT lower(path) FROM repositories GROUP BY 1 HAVING count(DISTINCT via) > 1)
@@ -34,7 +40,10 @@ const Label = `CASE WHEN lower(r.path) IN (SELECT lower(path) FROM repositories 
 
 // Fields returns the scan targets for Columns.
 func (r *Repository) Fields() []any {
-	return []any{&r.ID, &r.Tenant, &r.OnForge.ID, &r.OnForge.Path, &r.OnForge.CloneURL, &r.OnForge.Installation, &r.OnForge.Via, &r.AdoptedAt, &r.SweptAt}
+	return []any{
+		&r.ID, &r.Tenant, &r.TenantName,
+		&r.OnForge.ID, &r.OnForge.Path, &r.OnForge.CloneURL, &r.OnForge.Installation, &r.OnForge.Via, &r.AdoptedAt, &r.SweptAt,
+	}
 }
 
 // Adopt returns a repository, adding it if it is new and following it if it was renamed.
@@ -48,6 +57,9 @@ func Adopt(ctx context.Context, db postgres.Querier, tenant uuid.UUID, site stri
 			ON CONFLICT (forge, forge_id) DO UPDATE SET path = $4, clone_url = $5, installation = $6, via = $7 WHERE r.tenant_id = $1
 			RETURNING `+Columns,
 			tenant, site, seen.ID, seen.Path, seen.CloneURL, seen.Installation, seen.Via).Scan(r.Fields()...)
+	}
+	if errors.Is(err, pgx.ErrNoRows) || err == nil && r.Tenant != tenant {
+		err = ErrOtherTenant
 	}
 	if err != nil {
 		return Repository{}, fmt.Errorf("adopt %s: %w", seen.Path, err)

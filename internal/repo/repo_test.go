@@ -1,6 +1,7 @@
 package repo_test
 
 import (
+	"errors"
 	"os"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"stategraph/internal/repo"
 	"stategraph/internal/tenant"
 	"stategraph/internal/testkit/must"
+	"stategraph/internal/testkit/verify"
 	"stategraph/internal/vcs"
 )
 
@@ -55,4 +57,18 @@ func TestASweepIsOneServersTurn(t *testing.T) {
 	if got := afterRestart().SweptAt; !got.Equal(finished.Now) {
 		t.Errorf("after a finished sweep the next looks back to %v, want %v", got, finished.Now)
 	}
+}
+
+func TestARepositoryStaysWithItsTenant(t *testing.T) {
+	ctx, db := t.Context(), pgtest.New(t)
+	operator, labs := must.Get(tenant.Operator(ctx, db)), must.Get(tenant.Create(ctx, db, "labs"))
+	seen := vcs.Repo{ID: 1, Path: "labs/infra", Via: "labs"}
+	adopted := must.Get(repo.Adopt(ctx, db, labs.ID, "github", seen))
+	verify.Equal(t, adopted.TenantName, "labs")
+	for _, again := range []vcs.Repo{seen, {ID: 1, Path: "acme/infra", Via: "github"}} {
+		if _, err := repo.Adopt(ctx, db, operator, "github", again); !errors.Is(err, repo.ErrOtherTenant) {
+			t.Errorf("adopting %+v: got %v, want it refused", again, err)
+		}
+	}
+	verify.Equal(t, must.Get(repo.OnSite(ctx, db, "github", 1)), adopted)
 }

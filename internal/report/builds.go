@@ -9,7 +9,10 @@ import (
 )
 
 func buildTitle(o *change.Obstacle) string {
-	if o.Kind == change.Unbuilt {
+	switch {
+	case o.Build.NoPool != "":
+		return fmt.Sprintf("The %s has no pool to run in", o.Build.Builder)
+	case o.Kind == change.Unbuilt:
 		return fmt.Sprintf("The %s has not run", o.Build.Builder)
 	}
 	return fmt.Sprintf("The %s failed", o.Build.Builder)
@@ -18,7 +21,11 @@ func buildTitle(o *change.Obstacle) string {
 // buildNotice words an obstacle that is a build.
 func (w Writer) buildNotice(o *change.Obstacle) (what, remedy string) {
 	b := o.Build
-	if o.Kind == change.Unbuilt {
+	switch {
+	case b.NoPool != "":
+		return "Without its output nothing is planned or applied.",
+			"Ask the server's operator for a default pool that may plan the repository's root, then comment `stategraph plan`."
+	case o.Kind == change.Unbuilt:
 		return "Until it has, the dirspaces are unknown, so nothing was run.", "Someone who may plan must comment `stategraph plan`."
 	}
 	what = fmt.Sprintf("It ran on commit %s on top of %s", short(b.Snapshot.Head), code(b.DestBranch))

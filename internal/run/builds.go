@@ -19,8 +19,8 @@ import (
 // keepBuilds is how long an output is kept. One that is needed later is built again.
 const keepBuilds = 30 * 24 * time.Hour
 
-// Build is a run of a builder's script, in the default pool and with no environment. It has no tasks, and so is in no
-// History. Its owner is a pull request, or else the repository, on behalf of its drift schedules.
+// Build is a run of a builder's script, in its tenant's default pool and with no environment. It has no tasks, and so
+// is in no History. Its owner is a pull request, or else the repository, on behalf of its drift schedules.
 type Build struct {
 	ID          uuid.UUID
 	Job         builder.Job
@@ -28,6 +28,7 @@ type Build struct {
 	DestBranch  string
 	RequestedBy string
 	CommentID   int64
+	FromFork    bool
 	// Replaces discards the outputs with its key, which have turned out to be of no use.
 	Replaces bool
 }
@@ -84,11 +85,11 @@ func QueueBuild(ctx context.Context, tx pgx.Tx, of Owner, b Build) error {
 	// There is nobody to tell of the end of a repository's build, so it counts as reported once it has ended.
 	batch.Queue(`
 		INSERT INTO runs (id, tenant_id, repository_id, pull_id, kind, state, revision, round, head, dest_branch, snapshot,
-			after_merge, parallel, requested_by, comment_id, route, hooks, reported)
-		VALUES ($1, $2, $3, nullif($4::bigint, 0), 'build', 'queued', 0, 0, $5, $6, $7, false, 1, $8, $9, $10, '{}',
+			after_merge, parallel, requested_by, comment_id, route, hooks, from_fork, reported)
+		VALUES ($1, $2, $3, nullif($4::bigint, 0), 'build', 'queued', 0, 0, $5, $6, $7, false, 1, $8, $9, $10, '{}', $11,
 			CASE $4 WHEN 0 THEN 'finished' ELSE '' END)`,
 		b.ID, of.Repo.Tenant, of.Repo.ID, of.PullID, cmp.Or(b.Snapshot.Head, b.Snapshot.Commit), b.DestBranch, b.Snapshot,
-		b.RequestedBy, b.CommentID, b.Job.Builder)
+		b.RequestedBy, b.CommentID, b.Job.Builder, b.FromFork)
 	batch.Queue(`INSERT INTO builds (run_id, tenant_id, repository_id, key, spec) VALUES ($1, $2, $3, $4, $5)`,
 		b.ID, of.Repo.Tenant, of.Repo.ID, key, protocol.BuildSpec{
 			Builder: string(b.Job.Builder), Script: b.Job.Script, Input: b.Job.Input,

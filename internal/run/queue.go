@@ -33,8 +33,8 @@ type Queue struct {
 	Lease time.Duration
 }
 
-// Claim leases the oldest run that is queued for a tenant's pool to a worker. It returns nil if there is none.
-func (q *Queue) Claim(ctx context.Context, tenant uuid.UUID, pool, worker string) (*protocol.Assignment, error) {
+// Claim leases the oldest run that is queued for a pool of the tenant with a name. It returns nil if there is none.
+func (q *Queue) Claim(ctx context.Context, tenant, pool, worker string) (*protocol.Assignment, error) {
 	a := &protocol.Assignment{Token: rand.Text(), HeartbeatMillis: int(q.Lease.Milliseconds() / heartbeatsPerLease)}
 	err := q.Pool.QueryRow(ctx, `
 		UPDATE runs r SET attempt = attempt + 1, worker = $2, token_hash = $3, lease_until = now() + $4, log_bytes = 0,
@@ -42,7 +42,8 @@ func (q *Queue) Claim(ctx context.Context, tenant uuid.UUID, pool, worker string
 			start_tick = CASE kind WHEN 'plan' THEN nextval('ticks') ELSE 0 END,
 			started_at = CASE WHEN kind <> 'apply' THEN now() END
 		WHERE id = (
-			SELECT id FROM runs q WHERE tenant_id = $1 AND pool = $5 AND state = 'queued' AND NOT (`+awaitsBuild+`)
+			SELECT id FROM runs q
+			WHERE tenant_id = (SELECT id FROM tenants WHERE name = $1) AND pool = $5 AND state = 'queued' AND NOT (`+awaitsBuild+`)
 			ORDER BY seq LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
 		RETURNING id::text, attempt, kind, repository_id::text, dest_branch, from_fork, parallel, hooks, environment,
 			(SELECT via FROM repositories WHERE id = r.repository_id),

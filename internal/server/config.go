@@ -31,7 +31,7 @@ const (
 	DefaultRunTimeout = 6 * time.Hour
 )
 
-// minWorkerToken refuses tokens that could be guessed. A worker can read the code and plans of every repository.
+// minWorkerToken refuses tokens that could be guessed. A worker can read the code and plans of its pool's runs.
 const minWorkerToken = 16
 
 // Storage says where a server's data is, and what opens it.
@@ -59,7 +59,8 @@ type Config struct {
 	// CentralConfig names, for GitHub and for GitLab, the repository whose config merges under and over every other's.
 	CentralConfig []string
 
-	// NoWorker leaves all runs to separate workers, which enrol with WorkerToken.
+	// NoWorker leaves all runs to separate workers, which enrol with WorkerToken. Like the built-in one, those
+	// serve only the operator's tenant.
 	NoWorker    bool
 	WorkerToken string
 	Concurrency int

@@ -16,6 +16,7 @@ import (
 	"stategraph/internal/gitcache"
 	"stategraph/internal/installation"
 	"stategraph/internal/jobs"
+	"stategraph/internal/tenant"
 	"stategraph/runner"
 )
 
@@ -53,6 +54,9 @@ func Run(ctx context.Context, cfg Config, ready func(url string)) (err error) {
 		s.Log.Warn("no forge is connected, so every webhook is refused: set STATEGRAPH_GITHUB_TOKEN or STATEGRAPH_GITLAB_TOKEN " +
 			"with its webhook secret, or run `stategraph admin installations add`")
 	}
+	if err := s.warnOfMissingTenants(ctx); err != nil {
+		return err
+	}
 	mirrors, err := gitcache.New(filepath.Join(cfg.DataDir, "git"))
 	if err != nil {
 		return err
@@ -62,6 +66,19 @@ func Run(ctx context.Context, cfg Config, ready func(url string)) (err error) {
 		return err
 	}
 	return s.serve(ctx, listener, ready)
+}
+
+// warnOfMissingTenants does not refuse them, since a tenant is made through a server that runs.
+func (s *server) warnOfMissingTenants(ctx context.Context) error {
+	existing, err := tenant.List(ctx, s.store.Pool)
+	if err != nil {
+		return fmt.Errorf("list the tenants: %w", err)
+	}
+	for _, name := range s.Bindings.Missing(existing) {
+		s.Log.Warn("the bindings name a tenant that does not exist, so its pools and environments are idle: "+
+			"mend the name, or make it with `stategraph tenants create`", "tenant", name)
+	}
+	return nil
 }
 
 // localURL is an address at which this process can reach its own listener.

@@ -25,7 +25,8 @@ const connections = 4 * jobs.Workers
 
 // Store is a migrated database, with the key that opens what it holds.
 type Store struct {
-	Pool   *pgxpool.Pool
+	Pool *pgxpool.Pool
+	// Tenant is the operator's. The server's one data key and its signing keys are filed under it, and serve all tenants.
 	Tenant uuid.UUID
 	Keys   *keyring.Keyring
 	Jobs   *jobs.Queue
@@ -91,10 +92,10 @@ func (s *Store) SigningKeys() issuer.Keys {
 // Peek opens the installations of a migrated database, and writes nothing. ok is false if no server has used it yet.
 func (s Storage) Peek(ctx context.Context, pool *pgxpool.Pool) (_ installation.Service, ok bool, err error) {
 	service := installation.Service{Pool: pool}
-	if service.Tenant, ok, err = tenant.FindOperator(ctx, pool); err != nil || !ok {
+	if service.Operator, ok, err = tenant.FindOperator(ctx, pool); err != nil || !ok {
 		return service, false, err
 	}
-	service.Keys, err = keyring.Open(ctx, pool, service.Tenant, s.keySources(true))
+	service.Keys, err = keyring.Open(ctx, pool, service.Operator, s.keySources(true))
 	return service, err == nil, err
 }
 
@@ -108,9 +109,9 @@ func (s Storage) keySources(visiting bool) keyring.Sources {
 	return sources
 }
 
-// Installations are the operator's connections to forges.
+// Installations are all tenants' connections to forges.
 func (s *Store) Installations() installation.Service {
-	return installation.Service{Pool: s.Pool, Tenant: s.Tenant, Keys: s.Keys}
+	return installation.Service{Pool: s.Pool, Operator: s.Tenant, Keys: s.Keys}
 }
 
 // died is closed if the private database exits. It is nil for any other.

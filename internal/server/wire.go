@@ -91,7 +91,7 @@ func (s *server) routes() (http.Handler, error) {
 	}
 	identity := &issuer.Issuer{URL: s.page.BaseURL, Keys: s.store.SigningKeys(), Log: s.Log}
 	workers := &workerapi.API{
-		Tenant: s.store.Tenant, DefaultTokens: []string{s.ownToken, s.WorkerToken}, Bindings: s.Bindings, TimeLimit: s.RunTimeout,
+		DefaultTokens: []string{s.ownToken, s.WorkerToken}, Bindings: s.Bindings, TimeLimit: s.RunTimeout,
 		Queue: s.runs, Bell: &s.bell, Sources: s.orchestrator.Analyzer, Gate: s, Issuer: identity, Closing: s.closing, Log: s.Log,
 	}
 

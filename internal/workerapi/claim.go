@@ -59,7 +59,7 @@ func (api *API) claim(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// poolOf finds the pool that a token enrols in.
+// poolOf finds the pool that a token enrols in. The operator's default pool has no name.
 func (api *API) poolOf(token string) (pool string, known bool) {
 	got := sha256.Sum256([]byte(token))
 	is := func(candidate string) bool {
@@ -77,7 +77,7 @@ func (api *API) poolOf(token string) (pool string, known bool) {
 // next claims a pool's oldest run that can go ahead, and fails those before it that cannot.
 func (api *API) next(ctx context.Context, pool, worker string) (*protocol.Assignment, error) {
 	for {
-		a, err := api.Queue.Claim(ctx, api.Tenant, pool, worker)
+		a, err := api.lease(ctx, pool, worker)
 		if a == nil {
 			return nil, err
 		}
@@ -95,14 +95,40 @@ func (api *API) next(ctx context.Context, pool, worker string) (*protocol.Assign
 	}
 }
 
-// equip gives a run its secrets, or says why not. The bindings may have changed since it was queued.
+// tenantOf names the only tenant whose runs a pool gets.
+func (api *API) tenantOf(pool string) string { return api.Bindings.Pools[pool].Tenant.String() }
+
+func (api *API) lease(ctx context.Context, pool, worker string) (*protocol.Assignment, error) {
+	// Builds are queued under no pool's name, so that none is stranded when the default changes. They go first, since
+	// applies wait for them.
+	if api.Bindings.Pools[pool].Default {
+		if a, err := api.Queue.Claim(ctx, api.tenantOf(pool), "", worker); a != nil || err != nil {
+			return a, err
+		}
+	}
+	return api.Queue.Claim(ctx, api.tenantOf(pool), pool, worker)
+}
+
+// recheck judges a claimed run by the bindings of this server, which may have changed since it was queued.
+func (api *API) recheck(a *protocol.Assignment, place placement.Place) error {
+	use := placement.Use{Tenant: api.tenantOf(place.Pool), Installation: a.Installation, Repo: a.Repo, DestBranch: a.DestBranch, Fork: a.Fork}
+	if a.Kind == protocol.Build {
+		return api.Bindings.CheckBuild(use)
+	}
+	for _, t := range a.Tasks {
+		use.Dir = t.Dir
+		if err := api.Bindings.Check(place, a.Kind, use); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// equip gives a run its secrets, or says why not.
 func (api *API) equip(a *protocol.Assignment, pool string) (refusal string) {
 	place := placement.Place{Pool: pool, Environment: a.Environment.Name}
-	for _, t := range a.Tasks {
-		use := placement.Use{Installation: a.Installation, Repo: a.Repo, Dir: t.Dir, DestBranch: a.DestBranch, Fork: a.Fork}
-		if err := api.Bindings.Check(place, a.Kind, use); err != nil {
-			return fmt.Sprintf("the server's bindings changed while the run was queued: %v", err)
-		}
+	if err := api.recheck(a, place); err != nil {
+		return fmt.Sprintf("the server's bindings changed while the run was queued: %v", err)
 	}
 	var err error
 	if a.Environment, err = api.Bindings.Open(place.Environment, a.Kind); err != nil {

@@ -17,6 +17,7 @@ import (
 	"stategraph/internal/keyring"
 	"stategraph/internal/protocol"
 	"stategraph/internal/run"
+	"stategraph/internal/tenant"
 	"stategraph/internal/testkit/must"
 	"stategraph/internal/testkit/verify"
 )
@@ -46,7 +47,7 @@ func TestConcurrentClaimsGiveEachRunToOneWorker(t *testing.T) {
 	for range 5 {
 		want[w.queuePlan("app").ID.String()] = 1
 	}
-	verify.Equal(t, must.Get(w.Claim(w.ctx, uuid.New(), "", "another tenant's")), nil)
+	verify.Equal(t, must.Get(w.Claim(w.ctx, must.Get(tenant.Create(w.ctx, w.Pool, "labs")).Name, "", "another tenant's")), nil)
 	close(w.closing) // so that those who get nothing do not wait
 
 	var (

@@ -26,10 +26,9 @@ import (
 // maxMessage bounds the calls that carry no plan, state or log.
 const maxMessage = 1 << 20
 
-// API serves one tenant's workers.
+// API serves the workers of all tenants.
 type API struct {
-	Tenant uuid.UUID
-	// DefaultTokens may claim for the default pool. The other pools' tokens are in Bindings.
+	// DefaultTokens may claim for the operator's default pool. The other pools' tokens are in Bindings.
 	DefaultTokens []string
 	Bindings      placement.Bindings
 	// TimeLimit bounds each run's work. Zero means no bound.

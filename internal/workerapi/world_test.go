@@ -65,7 +65,7 @@ func newWorld(t *testing.T) *world {
 		pull: must.Get(pull.Ensure(ctx, pool, must.Get(repo.Adopt(ctx, pool, operator, "github", vcs.Repo{ID: 1, Path: "acme/infra", Via: "github"})), 1)),
 	}
 	api := &workerapi.API{
-		Tenant: operator, DefaultTokens: []string{"", poolToken}, Queue: w.Queue, Bell: w.bell, Sources: w, Gate: w, Closing: w.closing, Log: log,
+		DefaultTokens: []string{"", poolToken}, Bindings: bindings, Queue: w.Queue, Bell: w.bell, Sources: w, Gate: w, Closing: w.closing, Log: log,
 		Issuer: &issuer.Issuer{Keys: issuer.Keys{Pool: pool, Tenant: operator, Keyring: keys}, Log: log},
 	}
 	router := chi.NewRouter()
@@ -150,7 +150,7 @@ func (w *world) claim() worker {
 
 func (w *world) nothingQueued() {
 	w.t.Helper()
-	verify.Equal(w.t, must.Get(w.Claim(w.ctx, w.pull.Repo.Tenant, "", "worker")), nil)
+	verify.Equal(w.t, must.Get(w.Claim(w.ctx, w.pull.Repo.TenantName, "", "worker")), nil)
 }
 
 func (w *world) endLeases() {
