@@ -29,6 +29,8 @@ CREATE TABLE states (
     mirror            boolean     NOT NULL DEFAULT false,
     repository_id     uuid        REFERENCES repositories CHECK (repository_id IS NOT NULL OR NOT mirror),
     dir               text        CHECK ((dir IS NULL) = (repository_id IS NULL)),
+    -- Where the relative paths of its terraform_remote_state blocks start, if that is known.
+    root_dir          text        NOT NULL DEFAULT '',
 
     -- The latest of state_versions, or zero before the first write.
     version           bigint      NOT NULL DEFAULT 0,
@@ -48,6 +50,7 @@ CREATE TABLE states (
 CREATE UNIQUE INDEX states_name ON states (tenant_id, name, workspace) WHERE deleted_at IS NULL AND NOT mirror;
 CREATE UNIQUE INDEX states_group ON states (tenant_id, group_id, workspace) WHERE deleted_at IS NULL;
 CREATE UNIQUE INDEX states_mirror ON states (repository_id, dir, workspace) WHERE deleted_at IS NULL AND mirror;
+CREATE INDEX states_listed ON states (tenant_id, name, workspace, id);
 CREATE INDEX states_locked ON states (locked_by) WHERE locked_by IS NOT NULL;
 
 -- The counts are of instances.
@@ -78,9 +81,9 @@ CREATE TABLE state_versions (
 CREATE INDEX state_versions_transaction ON state_versions (transaction_id);
 
 -- A row of the next three tables holds from the version since, up to but without the version until, which is null
--- while it is current. Its id is a hash of its state and address. digest tells whether it has changed, and sealed is
--- its part of the file, encrypted, or null in a mirror. Neither they nor edges have foreign keys, which a load would
--- check row by row.
+-- while it is current. Its id is a hash of its state and address. sealed is its part of the file, encrypted, or null
+-- in a mirror. digest is a keyed hash of that part, and then one of the columns made from it. Neither these tables nor
+-- edges have foreign keys, which a load would check row by row.
 
 CREATE TABLE resources (
     tenant_id  uuid   NOT NULL,
@@ -156,7 +159,7 @@ CREATE TABLE edges (
     dependent uuid    NOT NULL,
     direct    boolean NOT NULL
 );
-CREATE INDEX edges_target ON edges (target) WHERE direct;
+CREATE INDEX edges_target ON edges (target);
 CREATE INDEX edges_dependent ON edges (dependent);
 
 -- Hashes, within a tenant, of all that a terraform_remote_state may know a state by: its addresses here, the

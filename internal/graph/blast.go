@@ -1,0 +1,226 @@
+package graph
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"stategraph/internal/diag"
+	"stategraph/internal/refusal"
+	"stategraph/internal/tfstate"
+)
+
+// Dependent is an instance within a blast radius.
+type Dependent struct {
+	State    string `json:"state"`
+	Address  string `json:"address"`
+	Distance int    `json:"distance" jsonschema_description:"How many dependencies away it is."`
+}
+
+// Reach says how far a blast radius is followed.
+type Reach bool
+
+// The reaches.
+const (
+	WithinState Reach = false
+	// AcrossStates takes any resource to affect its state's outputs, as a state does not record which ones do.
+	AcrossStates Reach = true
+)
+
+// BlastRadius returns every instance that depends on any at the addresses, the nearest first. It is refused if the
+// state has none of them.
+func (s *Store) BlastRadius(ctx context.Context, st State, reach Reach, addresses ...tfstate.Address) (dependents []Dependent, err error) {
+	if st.DeletedAt != nil {
+		return nil, st.deleted()
+	}
+	err = s.snapshot(ctx, func(tx pgx.Tx) error {
+		// Every step is a lookup by key. Just after a load the planner has no statistics, and would not see that.
+		if _, err := tx.Exec(ctx, `SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL jit = off`); err != nil {
+			return err
+		}
+		seeds, err := findSeeds(ctx, tx, st, addresses)
+		if err != nil {
+			return err
+		}
+		w := walk{tx: tx, reach: reach, distance: map[id]int{}, implied: map[id]int{}, asked: map[id]bool{}, entered: map[id]bool{}, readers: map[id][]string{}}
+		if err := w.run(ctx, seeds); err != nil {
+			return err
+		}
+		dependents, err = w.instances(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("find a blast radius: %w", err)
+	}
+	return dependents, nil
+}
+
+// findSeeds returns the resources that have an instance at one of the addresses.
+func findSeeds(ctx context.Context, tx pgx.Tx, st State, addresses []tfstate.Address) ([]id, error) {
+	byID := map[id][]tfstate.Address{}
+	for _, a := range addresses {
+		key := resourceID(st.ID, a.Resource())
+		byID[key] = append(byID[key], a)
+	}
+	seeds := map[id]bool{}
+	search := func(among func(id) []tfstate.Address, where string, args ...any) error {
+		var (
+			resource id
+			address  string
+		)
+		rows, _ := tx.Query(ctx, `SELECT resource_id, address FROM instances WHERE until IS NULL AND `+where, args...)
+		_, err := pgx.ForEachRow(rows, []any{&resource, &address}, func() error {
+			if !seeds[resource] {
+				at, err := tfstate.ParseAddress(address)
+				if err == nil && slices.ContainsFunc(among(resource), func(a tfstate.Address) bool { return a.Covers(at) }) {
+					seeds[resource] = true
+				}
+			}
+			return nil
+		})
+		return err
+	}
+	if err := search(func(resource id) []tfstate.Address { return byID[resource] }, `resource_id = ANY($1)`, slices.Collect(maps.Keys(byID))); err != nil {
+		return nil, err
+	}
+	// What is left is a module, or a block without its modules' keys.
+	var loose []tfstate.Address
+	for key, at := range byID {
+		if !seeds[key] {
+			loose = append(loose, at...)
+		}
+	}
+	if len(loose) > 0 {
+		if err := search(func(id) []tfstate.Address { return loose }, `state_id = $1 AND starts_with(address, 'module.')`, st.ID); err != nil {
+			return nil, err
+		}
+	}
+	if len(seeds) == 0 && len(addresses) > 0 {
+		return nil, refusal.NotFound.Errorf("%s has no instance at %s; `stategraph search TEXT` finds addresses", st, diag.Quote(addresses[0].String()))
+	}
+	return slices.Collect(maps.Keys(seeds)), nil
+}
+
+// walk is a breadth-first search over resources. A recursive query would visit one once for each length of path to
+// it, and never end in a cycle.
+type walk struct {
+	tx    pgx.Tx
+	reach Reach
+	// distance counts only direct edges.
+	distance map[id]int
+	// implied holds what indirect edges lead to. Nearly always a direct path leads there too, but not through a
+	// resource that some instance of a module lacks.
+	implied map[id]int
+	// asked holds targets, and entered states.
+	asked, entered map[id]bool
+	// readers lists, for a terraform_remote_state that was reached from another state, the instances that read one.
+	readers map[id][]string
+}
+
+func (w *walk) run(ctx context.Context, frontier []id) error {
+	for _, seed := range frontier {
+		w.distance[seed] = 0
+	}
+	for len(frontier) > 0 {
+		next, err := w.step(ctx, frontier)
+		if err != nil {
+			return err
+		}
+		if frontier = next; len(next) == 0 {
+			for resource, distance := range w.implied {
+				frontier = w.arrive(frontier, resource, distance)
+			}
+			clear(w.implied)
+		}
+	}
+	return nil
+}
+
+func (w *walk) arrive(frontier []id, resource id, distance int) []id {
+	if _, seen := w.distance[resource]; seen {
+		return frontier
+	}
+	w.distance[resource] = distance
+	return append(frontier, resource)
+}
+
+// step returns what depends directly on the frontier, and has not been reached.
+func (w *walk) step(ctx context.Context, frontier []id) (next []id, err error) {
+	var (
+		from, state, resource id
+		answersTo             []id
+		targets, states       = map[id]int{}, map[id]int{}
+	)
+	rows, _ := w.tx.Query(ctx, `SELECT id, state_id, answers_to FROM resources WHERE id = ANY($1) AND until IS NULL`, frontier)
+	_, err = pgx.ForEachRow(rows, []any{&resource, &state, &answersTo}, func() error {
+		for _, target := range answersTo {
+			if !w.asked[target] {
+				w.asked[target], targets[target] = true, w.distance[resource]+1
+			}
+		}
+		if w.reach == AcrossStates && !w.entered[state] {
+			w.entered[state], states[state] = true, w.distance[resource]+1
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	var direct bool
+	rows, _ = w.tx.Query(ctx, `SELECT target, dependent, direct FROM edges WHERE target = ANY($1)`, slices.Collect(maps.Keys(targets)))
+	_, err = pgx.ForEachRow(rows, []any{&from, &resource, &direct}, func() error {
+		if _, known := w.implied[resource]; !direct && !known {
+			w.implied[resource] = targets[from]
+		}
+		if direct {
+			next = w.arrive(next, resource, targets[from])
+		}
+		delete(w.readers, resource) // All of its instances depend on this.
+		return nil
+	})
+	if err != nil || len(states) == 0 {
+		return next, err
+	}
+
+	var address string
+	rows, _ = w.tx.Query(ctx, `
+		SELECT source_id, resource_id, address FROM remote_reads
+		WHERE source_id = ANY($1) AND EXISTS (SELECT FROM outputs WHERE state_id = source_id AND until IS NULL)`, slices.Collect(maps.Keys(states)))
+	_, err = pgx.ForEachRow(rows, []any{&from, &resource, &address}, func() error {
+		if _, seen := w.distance[resource]; !seen || w.readers[resource] != nil {
+			w.readers[resource] = append(w.readers[resource], address)
+		}
+		next = w.arrive(next, resource, states[from])
+		return nil
+	})
+	return next, err
+}
+
+func (w *walk) instances(ctx context.Context) ([]Dependent, error) {
+	maps.DeleteFunc(w.distance, func(_ id, distance int) bool { return distance == 0 })
+	var (
+		dependents []Dependent
+		resource   id
+		state      Name
+		address    string
+	)
+	rows, _ := w.tx.Query(ctx, `
+		SELECT i.resource_id, s.name, s.workspace, i.address FROM instances i JOIN states s ON s.id = i.state_id
+		WHERE i.resource_id = ANY($1) AND i.until IS NULL`, slices.Collect(maps.Keys(w.distance)))
+	_, err := pgx.ForEachRow(rows, []any{&resource, &state.Name, &state.Workspace, &address}, func() error {
+		if only := w.readers[resource]; only == nil || slices.Contains(only, address) {
+			dependents = append(dependents, Dependent{State: state.String(), Address: address, Distance: w.distance[resource]})
+		}
+		return nil
+	})
+	slices.SortFunc(dependents, func(a, b Dependent) int {
+		return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.State, b.State), cmp.Compare(a.Address, b.Address))
+	})
+	// A deposed object shares its address with the current one.
+	return slices.Compact(dependents), err
+}

@@ -1,0 +1,38 @@
+// Package graph keeps states in PostgreSQL, as rows: resources, instances, outputs and the edges between them.
+//
+// Each row holds its part of the state file, encrypted, beside a masked copy for queries. A write adds a version, and
+// touches only the rows that differ; the rows that it replaces stay, as history. Every write belongs to a transaction,
+// and holds its state's row until it commits.
+//
+// The package knows nothing of who may do what. A [State] comes from a lookup within a tenant, and methods that take
+// one trust it.
+package graph
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"stategraph/internal/keyring"
+)
+
+// Store is the graph of all tenants.
+type Store struct {
+	Pool *pgxpool.Pool
+	Keys *keyring.Keyring
+}
+
+// Author is who writes: a user with a key, or a run.
+type Author struct {
+	Name     string
+	Key, Run uuid.UUID
+}
+
+// snapshot runs reads that must all see the same moment.
+func (s *Store) snapshot(ctx context.Context, read func(pgx.Tx) error) error {
+	return pgx.BeginTxFunc(ctx, s.Pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, read)
+}
+
+func orNull(id uuid.UUID) uuid.NullUUID { return uuid.NullUUID{UUID: id, Valid: id != uuid.Nil} }

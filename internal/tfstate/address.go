@@ -1,0 +1,163 @@
+package tfstate
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+
+	"stategraph/internal/diag"
+)
+
+// Address names a module, a resource or an instance. Keys that are left out stand for any.
+type Address struct {
+	modules []step
+	// block is "TYPE.NAME", with its mode before it unless that is managed. It is empty for a module.
+	block string
+	key   string
+}
+
+// step is a name and the key after it, with its brackets.
+type step struct{ name, key string }
+
+// ParseAddress reads an address as the engines print it.
+func ParseAddress(text string) (Address, error) {
+	var a Address
+	steps, ok := splitSteps(text)
+	for len(steps) >= 2 && steps[0] == (step{name: "module"}) {
+		a.modules, steps = append(a.modules, steps[1]), steps[2:]
+	}
+	for i, s := range steps {
+		ok = ok && (s.key == "" || i == len(steps)-1)
+		a.block, a.key = strings.TrimPrefix(a.block+"."+s.name, "."), s.key
+	}
+	if !ok || len(steps) == 1 || len(steps) > 3 {
+		return Address{}, fmt.Errorf(`%s is not an address: write it as aws_vpc.main, module.app or 'aws_subnet.this["a"]', in quotes that keep it from the shell`,
+			diag.Quote(text))
+	}
+	return a, nil
+}
+
+func splitSteps(text string) (steps []step, ok bool) {
+	for {
+		end := strings.IndexAny(text+".", ".[")
+		s := step{name: text[:end]}
+		text = text[end:]
+		if strings.HasPrefix(text, "[") {
+			end = keyEnd(text)
+			s.key, text = text[:end], text[end:]
+		}
+		if steps = append(steps, s); !isName(s.name) || text != "" && text[0] != '.' {
+			return nil, false
+		} else if text == "" {
+			return steps, true
+		}
+		text = text[1:]
+	}
+}
+
+// keyEnd returns the length of the [0] or ["key"] that text starts with, or 0.
+func keyEnd(text string) int {
+	end := len(text) - len(strings.TrimLeft(text[1:], "0123456789"))
+	if strings.HasPrefix(text, `["`) {
+		for end = 2; end < len(text) && text[end] != '"' && text[end] != 0; end++ {
+			if text[end] == '\\' && end+1 < len(text) && text[end+1] != 0 {
+				end++
+			}
+		}
+		if !strings.HasPrefix(text[end:], `"`) {
+			return 0
+		}
+		end++
+	}
+	if end == 1 || !strings.HasPrefix(text[end:], "]") {
+		return 0
+	}
+	return end + 1
+}
+
+func isName(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`.[]"`, r) })
+}
+
+func resourceAddress(module, mode, kind, name string) (a Address, err error) {
+	if module != "" {
+		if a, err = ParseAddress(module); err != nil || a.block != "" {
+			return a, fmt.Errorf(`its "module", %s, is not a module's address`, diag.Quote(module))
+		}
+	}
+	for _, field := range [][2]string{{"mode", mode}, {"type", kind}, {"name", name}} {
+		if !isName(field[1]) {
+			return a, fmt.Errorf("its %q, %s, is not a name", field[0], diag.Quote(field[1]))
+		}
+	}
+	if a.block = kind + "." + name; mode != Managed {
+		a.block = mode + "." + a.block
+	}
+	return a, nil
+}
+
+// keySuffix spells a key, given as JSON, as the engines do in an address.
+func keySuffix(key string) string {
+	v := gjson.Parse(key)
+	switch v.Type {
+	case gjson.Number:
+		return "[" + key + "]"
+	case gjson.String:
+		return `["` + escapeKey(v.Str) + `"]`
+	default:
+		return ""
+	}
+}
+
+var keyEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`, "${", "$${", "%{", "%%{")
+
+func escapeKey(key string) string {
+	var out strings.Builder
+	for _, r := range keyEscapes.Replace(key) {
+		switch {
+		case unicode.IsPrint(r):
+			out.WriteRune(r)
+		case r <= 0xffff:
+			fmt.Fprintf(&out, `\u%04x`, r)
+		default:
+			fmt.Fprintf(&out, `\U%08x`, r)
+		}
+	}
+	return out.String()
+}
+
+func (a Address) String() string { return a.keyedTo(len(a.modules)) + a.key }
+
+// keyedTo spells the address with the keys of only its first n modules.
+func (a Address) keyedTo(n int) string {
+	if len(a.modules) == 0 {
+		return a.block
+	}
+	parts := make([]string, 0, len(a.modules)+1)
+	for i, m := range a.modules {
+		if i >= n {
+			m.key = ""
+		}
+		parts = append(parts, "module."+m.name+m.key)
+	}
+	return strings.TrimSuffix(strings.Join(append(parts, a.block), "."), ".")
+}
+
+// Resource is the address without its instance's key.
+func (a Address) Resource() string { return a.keyedTo(len(a.modules)) }
+
+// Covers reports whether the instance or resource at another address is, or is within, this one.
+func (a Address) Covers(other Address) bool {
+	if len(a.modules) > len(other.modules) {
+		return false
+	}
+	for i, m := range a.modules {
+		if theirs := other.modules[i]; m.name != theirs.name || cmp.Or(m.key, theirs.key) != theirs.key {
+			return false
+		}
+	}
+	return a.block == "" || len(a.modules) == len(other.modules) && a.block == other.block && cmp.Or(a.key, other.key) == other.key
+}
