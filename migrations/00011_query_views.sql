@@ -69,10 +69,12 @@ COMMENT ON COLUMN stategraph_query.instances.tainted IS 'True if the next apply 
 COMMENT ON COLUMN stategraph_query.instances.state_name IS 'The state''s name';
 
 CREATE VIEW stategraph_query.dependencies WITH (security_barrier) AS
-    SELECT r.id AS resource_id, e.dependent AS dependent_id, e.direct, r.state_id, s.name AS state_name
-    FROM query_states s JOIN resources r ON r.state_id = s.id AND r.until IS NULL
-        CROSS JOIN unnest(r.answers_to) AS a (target)
-        JOIN edges e ON e.target = a.target AND e.state_id = r.state_id;
+    SELECT r.id AS resource_id, e.dependent AS dependent_id, e.direct, r.state_id, r.state_name
+    FROM (
+        SELECT r.id, r.state_id, s.name AS state_name, unnest(r.answers_to) AS target
+        FROM query_states s JOIN resources r ON r.state_id = s.id AND r.until IS NULL
+    ) r JOIN edges e ON e.target = r.target
+    WHERE e.tenant_id = (SELECT id FROM query_tenant);
 COMMENT ON VIEW stategraph_query.dependencies IS 'Pairs of resources within a state: the second depends on the first.';
 COMMENT ON COLUMN stategraph_query.dependencies.resource_id IS 'The resource that is depended on';
 COMMENT ON COLUMN stategraph_query.dependencies.dependent_id IS 'The resource that depends on it';

@@ -20,9 +20,10 @@ import (
 )
 
 const (
-	// DefaultRows is how many rows a query returns unless it asks for another number, which may be up to MaxRows.
+	// DefaultRows is how many rows a query returns unless it asks for another number.
 	DefaultRows = 10_000
-	MaxRows     = 100_000
+	// MaxRows is the most that it may ask for.
+	MaxRows = 100_000
 	// MaxSQL is the length of the longest query, in bytes.
 	MaxSQL = 256 << 10
 	// DefaultTimeout is how long a query may run.

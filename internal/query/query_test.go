@@ -66,7 +66,7 @@ func TestOrdinaryQueries(t *testing.T) {
 func TestMistakesAreExplained(t *testing.T) {
 	w := newWorld(t)
 	for sql, want := range map[string]string{
-		"SELECT 'é',\r\n  'é', nmae FROM states":   `line 2, column 8: column "nmae" does not exist; Perhaps you meant to reference the column "states.name"`,
+		"SELECT 'é',\r\n  'é', namee FROM states":  `line 2, column 8: column "namee" does not exist; Perhaps you meant to reference the column "states.name"`,
 		"\ufeffSELECT * FROM resource":             `line 1, column 15: relation "resource" does not exist; did you mean "resources"?`,
 		`SELECT * FROM key_wraps`:                  "does not exist; see `stategraph sql schema`",
 		`SELECT sealed FROM instances`:             "does not exist; see `stategraph sql schema`",
