@@ -78,7 +78,7 @@ Make sure first that the engine has stopped. The apply counts as failed, and the
 		RunE: withStore(resolve),
 	})
 	admin.AddCommand(newAuditCommand(withStore), newOutputsCommand(withStore), newDriftStatusCommand(withStore), newSigningKeyCommand(withStore))
-	admin.AddCommand(newInstallationsCommand(&storage, withStore))
+	admin.AddCommand(newInstallationsCommand(&storage, withStore), newAdminKeyCommand(&storage, withStore))
 	return admin
 }
 

@@ -2,15 +2,11 @@ package cli
 
 import (
 	"bufio"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,6 +14,7 @@ import (
 	"stategraph/internal/audit"
 	"stategraph/internal/repo"
 	"stategraph/internal/server"
+	"stategraph/internal/table"
 )
 
 type auditFlags struct {
@@ -93,27 +90,21 @@ func (f *auditFlags) list(cmd *cobra.Command, args []string, store *server.Store
 		encoder := json.NewEncoder(out)
 		return errors.Join(each(func(r audit.Record) error { return encoder.Encode(r) }), out.Flush())
 	}
-	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "TIME\tREPOSITORY\tPULL\tCOMMIT\tACTOR\tACTION\tOUTCOME\tDETAILS")
-	if err := each(func(r audit.Record) error { return auditRow(table, r) }); err != nil {
+	t := table.Table{Header: []string{"time", "repository", "pull", "commit", "actor", "action", "outcome", "details"}}
+	err := each(func(r audit.Record) error {
+		t.Rows = append(t.Rows, auditRow(r))
+		return nil
+	})
+	if err != nil {
 		return err
 	}
-	return table.Flush()
+	return t.WriteText(cmd.OutOrStdout())
 }
 
-func auditRow(table io.Writer, r audit.Record) error {
-	var pull string
-	if r.Pull != 0 {
-		pull = strconv.Itoa(r.Pull)
-	}
+func auditRow(r audit.Record) []string {
 	details := slices.Concat([]string{r.Details.Command, strings.Join(r.Details.Dirspaces, ", ")}, r.Details.Reasons)
-	cells := []string{
-		r.At.Format(time.RFC3339), r.Repo, pull, fmt.Sprintf("%.7s", r.Commit), r.Actor, r.Action, string(r.Outcome),
+	return []string{
+		r.At.Format(time.RFC3339), r.Repo, nonZero(r.Pull), fmt.Sprintf("%.7s", r.Commit), r.Actor, r.Action, string(r.Outcome),
 		strings.Join(slices.DeleteFunc(details, func(d string) bool { return d == "" }), "; "),
 	}
-	for i, cell := range cells {
-		cells[i] = cmp.Or(visible(cell), "-")
-	}
-	_, err := fmt.Fprintln(table, strings.Join(cells, "\t"))
-	return err
 }

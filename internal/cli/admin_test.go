@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"stategraph/internal/audit"
+	"stategraph/internal/table"
 )
 
 func TestSince(t *testing.T) {
@@ -27,7 +28,7 @@ func TestSince(t *testing.T) {
 func TestACommentCannotForgeAnAuditRow(t *testing.T) {
 	var row strings.Builder
 	entry := audit.Entry{Actor: "a", Outcome: audit.Refused, Details: audit.Details{Command: "x\ty\r\nz\x1b[2J\u202e", Reasons: []string{"no"}}}
-	if err := auditRow(&row, audit.Record{Repo: "acme/infra", Entry: entry}); err != nil {
+	if err := (table.Table{Rows: [][]string{auditRow(audit.Record{Repo: "acme/infra", Entry: entry})}}).WriteText(&row); err != nil {
 		t.Fatal(err)
 	}
 	if want := "0001-01-01T00:00:00Z\tacme/infra\t-\t-\ta\t-\trefused\tx y  z [2J ; no\n"; row.String() != want {

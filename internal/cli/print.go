@@ -36,16 +36,6 @@ func printLine(w io.Writer, depth int, format string, args ...any) {
 	}, fmt.Sprintf(format, args...)))
 }
 
-// visible keeps a commenter's text from forging a row, reordering one or steering the terminal.
-func visible(text string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
-			return ' '
-		}
-		return r
-	}, text)
-}
-
 // terminalSafe quotes text that holds control characters, which would break a table or drive the terminal.
 func terminalSafe(text string) string {
 	if strings.ContainsFunc(text, unicode.IsControl) {

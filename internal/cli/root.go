@@ -53,6 +53,7 @@ func newRoot() *cobra.Command {
 	})
 	root.AddCommand(newDemoCommand(), newServeCommand(), newDoctorCommand(), newWorkerCommand(), newAdminCommand(), newDirspacesCommand(), newConfigCommand())
 	root.AddCommand(newBulkCommands()...)
+	root.AddCommand(newRemoteCommands()...)
 	return root
 }
 

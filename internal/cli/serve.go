@@ -11,6 +11,7 @@ import (
 
 	"stategraph/internal/git"
 	"stategraph/internal/placement"
+	"stategraph/internal/query"
 	"stategraph/internal/server"
 )
 
@@ -35,7 +36,7 @@ worker. Without --database-url it runs its own PostgreSQL in the data directory.
 			if cfg.Log, err = settings.logs.logger(cmd.ErrOrStderr(), cfg.Secrets()); err != nil {
 				return err
 			}
-			cfg.Hide = settings.logs.hide
+			cfg.Hide, cfg.Version = settings.logs.hide, version()
 			if err := errors.Join(keepPrivate(), git.CheckVersion(cmd.Context())); err != nil {
 				return err
 			}
@@ -85,6 +86,7 @@ func (s *serveSettings) add(f *pflag.FlagSet) {
 	f.BoolVar(&cfg.NoWorker, "no-worker", false, "leave all runs to separate workers")
 	f.StringVar(&s.bindings, "bindings", "", "the `file` that names worker pools and environments, and says who may use each")
 	f.DurationVar(&cfg.RunTimeout, "run-timeout", server.DefaultRunTimeout, "how long a run may work before it is interrupted; 0 for no limit")
+	f.DurationVar(&cfg.QueryTimeout, "query-timeout", query.DefaultTimeout, "how long a user's SQL may run")
 	f.DurationVar(&cfg.Lease, "lease", server.DefaultLease, "how long a worker may be silent before its run counts as lost")
 	f.DurationVar(&cfg.SweepInterval, "sweep-interval", server.DefaultSweepInterval, "how often to ask the forge for changes whose webhooks never came")
 	s.logs.add(f)

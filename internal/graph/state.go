@@ -57,12 +57,14 @@ func selectStates(ctx context.Context, db postgres.Querier, rest string, args ..
 	return pgx.CollectRows(rows, scanState)
 }
 
-// Find returns a tenant's state by its id, or by its name as [ParseName] reads it. Only an id finds a deleted one.
+// Find returns a tenant's state by its id, or by its name as [ParseName] reads it, for which its group's id may
+// stand. Only its own id finds a deleted one.
 func (s *Store) Find(ctx context.Context, tenantID uuid.UUID, ref string) (State, error) {
-	id, notID := uuid.Parse(ref)
 	name := ParseName(ref)
-	found, err := selectStates(ctx, s.Pool, `WHERE tenant_id = $1 AND (id = $2 OR name = $3 AND workspace = $4 AND deleted_at IS NULL)`,
-		tenantID, uuid.NullUUID{UUID: id, Valid: notID == nil}, name.Name, name.Workspace)
+	id, _ := uuid.Parse(ref) // What is no id matches none.
+	group, _ := uuid.Parse(name.Name)
+	found, err := selectStates(ctx, s.Pool, `WHERE tenant_id = $1 AND (id = $2 OR (name = $3 OR group_id = $5) AND workspace = $4 AND deleted_at IS NULL)`,
+		tenantID, id, name.Name, name.Workspace, group)
 	switch {
 	case err != nil:
 		return State{}, fmt.Errorf("find a state: %w", err)
@@ -177,7 +179,7 @@ func (s *Store) obtain(ctx context.Context, tx pgx.Tx, to Target) (st State, mad
 	rows, _ := tx.Query(ctx, `
 		INSERT INTO states (tenant_id, name, workspace, group_id) VALUES ($1, $2, $3, coalesce(
 			(SELECT group_id FROM states WHERE tenant_id = $1 AND name = $2 AND deleted_at IS NULL LIMIT 1),
-			(SELECT $4::uuid WHERE NOT EXISTS (SELECT FROM states WHERE tenant_id = $1 AND group_id = $4 AND deleted_at IS NULL)),
+			(SELECT $4::uuid WHERE NOT EXISTS (SELECT FROM states WHERE tenant_id = $1 AND (group_id = $4 AND deleted_at IS NULL OR id = $4))),
 			gen_random_uuid()))
 		RETURNING `+stateColumns, to.Tenant, to.Name.Name, to.Name.Workspace, orNull(to.Group))
 	if st, err = pgx.CollectOneRow(rows, scanState); err != nil {
@@ -221,4 +223,14 @@ func (s *Store) Delete(ctx context.Context, st State, force bool, by Author) (t 
 		return err
 	})
 	return t, err
+}
+
+// RefuseIfDeleted refuses a name that a deleted state had. Taken for a new state, it would have a stale checkout make
+// everything again.
+func (s *Store) RefuseIfDeleted(ctx context.Context, tenantID uuid.UUID, name Name) error {
+	found, err := selectStates(ctx, s.Pool, `WHERE (tenant_id, name, workspace) = ($1, $2, $3) ORDER BY deleted_at DESC LIMIT 1`, tenantID, name.Name, name.Workspace)
+	if err != nil || len(found) == 0 || found[0].DeletedAt == nil {
+		return err
+	}
+	return refusal.Conflict.Errorf("%v. `stategraph states create` starts one of that name afresh", found[0].deleted())
 }

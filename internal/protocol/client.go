@@ -76,24 +76,14 @@ type Client struct {
 
 // NewClient returns a Client that claims from the server at serverURL with a pool token.
 func NewClient(serverURL, token string) (*Client, error) {
-	u, err := url.Parse(serverURL)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+	if !IsServerURL(serverURL) {
 		// The URL is not quoted, since it may hold a password.
 		return nil, errors.New("the server's URL must look like https://stategraph.example.com, with no user or query")
 	}
-	token = strings.TrimSpace(token)
-	if token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	if token = strings.TrimSpace(token); !IsToken(token) {
 		return nil, errors.New("the worker needs a pool token: one word of printable ASCII")
 	}
-	return &Client{
-		base:  strings.TrimRight(u.String(), "/") + Prefix,
-		token: token,
-		http: &http.Client{
-			Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: 16, IdleConnTimeout: time.Minute},
-			// A redirect would turn a POST into a GET, whose success would pass for delivery.
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		},
-	}, nil
+	return &Client{base: strings.TrimRight(serverURL, "/") + Prefix, token: token, http: NewHTTPClient()}, nil
 }
 
 // Close drops idle connections.

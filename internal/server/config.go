@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 
 	"stategraph/internal/installation"
 	"stategraph/internal/placement"
+	"stategraph/internal/protocol"
 	"stategraph/internal/repo"
 	"stategraph/internal/toolchain"
 	"stategraph/internal/vcs/github"
@@ -69,6 +69,11 @@ type Config struct {
 	Bindings placement.Bindings
 	// RunTimeout is how long a run may work. Zero means for ever.
 	RunTimeout time.Duration
+
+	// QueryTimeout is how long a tenant's SQL may run. Zero means the default.
+	QueryTimeout time.Duration
+	// Version is the program's, for the API to report.
+	Version string
 
 	Lease         time.Duration
 	SweepInterval time.Duration
@@ -136,14 +141,11 @@ func (c Config) checkValues() error {
 		owners[token] = "the pool " + name
 	}
 	require(c.RunTimeout == 0 || c.RunTimeout >= time.Second, "--run-timeout must be at least 1s, or 0 for no limit")
+	require(c.QueryTimeout >= 0, "--query-timeout must not be negative")
 	require(c.Concurrency >= 0, "--concurrency must not be negative")
 	require(c.Lease >= time.Second, "--lease must be at least 1s")
 	require(c.SweepInterval >= time.Second, "--sweep-interval must be at least 1s")
-	if c.PublicURL != "" {
-		u, err := url.Parse(c.PublicURL)
-		require(err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && u.User == nil && u.RawQuery == "" && u.Fragment == "",
-			"--public-url must look like https://stategraph.example.com")
-	}
+	require(c.PublicURL == "" || protocol.IsServerURL(c.PublicURL), "--public-url must look like https://stategraph.example.com")
 	return errors.Join(errs...)
 }
 

@@ -46,6 +46,9 @@ func Run(ctx context.Context, cfg Config, ready func(url string)) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.store.Close()) }()
+	if err := s.makeAdminKey(ctx); err != nil {
+		return err
+	}
 	s.installations = &installation.Registry{Service: s.store.Installations(), Log: cfg.Log, Hide: cfg.Hide}
 	if err := s.installations.Open(ctx, configured); err != nil {
 		return err

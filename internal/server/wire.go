@@ -11,6 +11,7 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/google/uuid"
 
+	"stategraph/internal/api"
 	"stategraph/internal/change"
 	"stategraph/internal/decision"
 	"stategraph/internal/drift"
@@ -102,6 +103,7 @@ func (s *server) routes() (http.Handler, error) {
 	r.Method(http.MethodGet, logpage.Route, s.page)
 	r.Get(issuer.DiscoveryRoute, identity.ServeDiscovery)
 	r.Get(issuer.KeysRoute, identity.ServeKeys)
+	r.Mount(api.Prefix, s.api())
 	r.Mount(protocol.Prefix, workers.Handler())
 	return r, nil
 }

@@ -139,3 +139,9 @@ func fingerprint(values []string) string {
 	slices.Sort(values)
 	return strings.Join(values, "\n")
 }
+
+// RecordedBackend reads the record that init leaves in .terraform/terraform.tfstate. Without one, the backend is local.
+func RecordedBackend(record []byte) Backend {
+	backend := gjson.GetBytes(record, "backend")
+	return Backend{Type: cmp.Or(backend.Get("type").Str, "local"), Config: backend.Get("config").Raw}
+}

@@ -23,6 +23,9 @@ const (
 	MaxInstances = 1_000_000
 )
 
+// ErrTooLarge is a state past MaxSize.
+var ErrTooLarge = fmt.Errorf("the state is over %d MiB: split the root module", MaxSize>>20)
+
 // ErrEncrypted is a state that only the engine can read.
 var ErrEncrypted = errors.New("the state is encrypted: give what `tofu state pull` prints, and use no `encryption` block with this backend")
 
@@ -31,7 +34,7 @@ const pullHint = "give a terraform.tfstate, or what `tofu state pull` or `terraf
 // Parse reads a state file, in UTF-8 or UTF-16. Its errors quote no attribute's value.
 func Parse(data []byte) (*File, error) {
 	if len(data) > MaxSize {
-		return nil, fmt.Errorf("the state is over %d MiB: split the root module", MaxSize>>20)
+		return nil, ErrTooLarge
 	}
 	text := []byte(charset.Decode(data))
 	compact := bytes.NewBuffer(make([]byte, 0, len(text)))

@@ -1,0 +1,163 @@
+// Package api serves the JSON API and Terraform's http backend. One table of routes drives the router, the checks of
+// each call's key, and the OpenAPI description.
+//
+// Within a version, routes and fields are only ever added.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"stategraph/internal/auth"
+	"stategraph/internal/graph"
+	"stategraph/internal/query"
+	"stategraph/internal/refusal"
+)
+
+// Prefix is where the routes are mounted.
+const Prefix = "/api/v1"
+
+// Services are what the API is a front for.
+type Services struct {
+	Pool  *pgxpool.Pool
+	Auth  auth.Service
+	Graph *graph.Store
+	Query *query.Service
+	// Version is the server's.
+	Version string
+	Log     *slog.Logger
+}
+
+type api struct {
+	Services
+	limits *limits
+}
+
+// The http backend's own methods, which chi must know of before any route is made.
+const (
+	methodLock   = "LOCK"
+	methodUnlock = "UNLOCK"
+)
+
+func init() {
+	chi.RegisterMethod(methodLock)
+	chi.RegisterMethod(methodUnlock)
+}
+
+// New returns the handler to mount at Prefix.
+func New(s Services) http.Handler {
+	a := &api{Services: s, limits: newLimits()}
+	router := chi.NewRouter()
+	for _, r := range a.routes() {
+		router.MethodFunc(r.method, r.path, func(w http.ResponseWriter, req *http.Request) { a.fail(w, req, a.serve(r, w, req)) })
+	}
+	// Never 404: an engine takes that for an empty state, and would plan to make everything again.
+	unknown := func(w http.ResponseWriter, req *http.Request) {
+		a.fail(w, req, refusal.Invalid.Errorf("there is no such route, or not for this method; %s/openapi.json lists them, and a / in a state's name is written %%2F", Prefix))
+	}
+	router.NotFound(unknown)
+	router.MethodNotAllowed(unknown)
+	return router
+}
+
+func (a *api) routes() []route {
+	return slices.Concat(a.accessRoutes(), a.stateRoutes(), a.backendRoutes(), a.transactionRoutes(), a.graphRoutes(), a.runRoutes())
+}
+
+// serve takes a call through the checks that every route has.
+func (a *api) serve(r route, w http.ResponseWriter, req *http.Request) (err error) {
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	c := &call{w: w, req: req}
+	if c.principal, err = a.authenticate(req); err != nil {
+		return err
+	}
+	if err := a.limits.admit(c.principal.Key.ID); err != nil {
+		return err
+	}
+	if c.params, err = r.readParams(req); err != nil {
+		return err
+	}
+	if r.needs != anyKey {
+		if c.grant, err = a.Auth.Enter(req.Context(), c.principal, c.params[tenantParam.name]); err != nil {
+			return err
+		}
+		if err := c.grant.Require(r.needs); err != nil {
+			return err
+		}
+	}
+	return a.limits.inLane(req.Context(), c.tenant(), r.lane, func(ctx context.Context) error { return r.handle(ctx, c) })
+}
+
+// authenticate takes the key as a bearer token, or as the password that the http backend sends.
+func (a *api) authenticate(req *http.Request) (auth.Principal, error) {
+	_, secret, basic := req.BasicAuth()
+	if scheme, token, _ := strings.Cut(req.Header.Get("Authorization"), " "); !basic && strings.EqualFold(scheme, "Bearer") {
+		secret = token
+	}
+	if secret = strings.TrimSpace(secret); secret == "" {
+		return auth.Principal{}, refusal.Unauthenticated.Errorf("no API key was sent: give it as a bearer token, or as the password of the http backend")
+	}
+	return a.Auth.Authenticate(req.Context(), secret)
+}
+
+// Failure is the body of every answer but a success.
+type Failure struct {
+	Error refusal.Error `json:"error"`
+}
+
+// internalFault is the kind of a Failure that is no refusal.
+const internalFault refusal.Kind = "internal"
+
+var statuses = map[refusal.Kind]int{
+	refusal.Invalid:         http.StatusBadRequest,
+	refusal.Unauthenticated: http.StatusUnauthorized,
+	refusal.Forbidden:       http.StatusForbidden,
+	refusal.NotFound:        http.StatusNotFound,
+	refusal.Conflict:        http.StatusConflict,
+	refusal.TooLarge:        http.StatusRequestEntityTooLarge,
+	refusal.Locked:          http.StatusLocked,
+	refusal.Busy:            http.StatusTooManyRequests,
+	refusal.Unavailable:     http.StatusServiceUnavailable,
+	refusal.TimedOut:        http.StatusGatewayTimeout,
+	internalFault:           http.StatusInternalServerError,
+}
+
+// fail answers with an error. It does nothing for nil, or for a caller that has gone.
+func (a *api) fail(w http.ResponseWriter, req *http.Request, err error) {
+	if err == nil || req.Context().Err() != nil {
+		return
+	}
+	why, refused := errors.AsType[*refusal.Error](err)
+	if !refused {
+		a.Log.Error("an API call failed", "method", req.Method, "route", chi.RouteContext(req.Context()).RoutePattern(), "error", err)
+		why = &refusal.Error{Kind: internalFault, Message: "the server could not do this; its log says why"}
+	}
+	switch why.Kind {
+	case refusal.Unauthenticated:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case refusal.Busy:
+		w.Header().Set("Retry-After", "1")
+	default:
+	}
+	_ = writeJSON(w, statuses[why.Kind], Failure{Error: *why}) // Nobody is left to tell.
+}
+
+func writeJSON[T any](w http.ResponseWriter, status int, v T) error {
+	body, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", jsonType)
+	w.WriteHeader(status)
+	_, _ = w.Write(append(body, '\n')) // It fails only for a caller that has gone.
+	return nil
+}

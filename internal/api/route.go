@@ -1,0 +1,98 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"reflect"
+	"strings"
+
+	"stategraph/internal/auth"
+	"stategraph/internal/charset"
+	"stategraph/internal/page"
+	"stategraph/internal/refusal"
+)
+
+const (
+	jsonType = "application/json"
+	textType = "text/plain; charset=utf-8"
+
+	// anyKey is the need of a route that concerns no one tenant.
+	anyKey auth.Capability = ""
+
+	// maxMessage bounds a body that is not a state.
+	maxMessage = 2 << 20
+)
+
+// route is one operation.
+type route struct {
+	method, path string
+	// id and summary are for the description.
+	id, summary string
+	// needs is checked before the handler is called. Which states the key may plan or apply is left to that.
+	needs  auth.Capability
+	params []param
+	lane   lane
+	handler
+}
+
+// handler serves a route, and says what goes in and what comes out.
+type handler struct {
+	handle func(context.Context, *call) error
+	// body is nil if there is none.
+	body    reflect.Type
+	answers map[int]reflect.Type
+	paged   bool
+}
+
+// stateFile and plainText stand for bodies that have no Go type.
+type (
+	stateFile struct{}
+	plainText struct{}
+)
+
+// answering makes a handler of a function that returns its answer.
+func answering[T any](status int, f func(context.Context, *call) (T, error)) handler {
+	return handler{answers: map[int]reflect.Type{status: reflect.TypeFor[T]()}, handle: func(ctx context.Context, c *call) error {
+		answer, err := f(ctx, c)
+		if err != nil {
+			return err
+		}
+		return writeJSON(c.w, status, answer)
+	}}
+}
+
+// listing makes a handler of a function that returns a page.
+func listing[T any](f func(context.Context, *call, page.Request) (page.Page[T], error)) handler {
+	h := answering(http.StatusOK, func(ctx context.Context, c *call) (page.Page[T], error) {
+		p := page.Request{Size: c.number(limitParam), After: c.params[afterParam.name]}
+		if p.Size == 0 {
+			p.Size = page.DefaultSize
+		}
+		return f(ctx, c, p)
+	})
+	h.paged = true
+	return h
+}
+
+// taking makes a handler of a function that also takes a JSON body.
+func taking[B, T any](status int, f func(context.Context, *call, B) (T, error)) handler {
+	h := answering(status, func(ctx context.Context, c *call) (answer T, err error) {
+		data, err := c.body(maxMessage)
+		if err != nil {
+			return answer, err
+		}
+		var body B
+		decoder := json.NewDecoder(strings.NewReader(charset.Decode(data)))
+		// A misspelt field could leave a key wider than was meant.
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&body); err != nil {
+			return answer, refusal.Invalid.Errorf("the body is not the JSON object that this route takes: %.200v", err)
+		} else if decoder.More() {
+			return answer, refusal.Invalid.Errorf("the body holds more than one JSON object")
+		}
+		return f(ctx, c, body)
+	})
+	h.body = reflect.TypeFor[B]()
+	return h
+}

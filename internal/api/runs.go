@@ -1,0 +1,63 @@
+package api
+
+import (
+	"context"
+	"math"
+	"net/http"
+	"reflect"
+
+	"stategraph/internal/auth"
+	"stategraph/internal/locks"
+	"stategraph/internal/page"
+	"stategraph/internal/protocol"
+	"stategraph/internal/run"
+)
+
+var (
+	runParam        = param{name: "run", doc: "The run's id.", isID: true}
+	repositoryParam = param{name: "repository", doc: "Only this repository's, as OWNER/NAME."}
+	pullParam       = param{name: "pull", doc: "Only those of the pull request with this number.", most: math.MaxInt32}
+	runKindParam    = param{name: "kind", doc: "Only this kind.", choices: texts([]protocol.Kind{protocol.Plan, protocol.Apply, protocol.Build})}
+	runStatusParam  = param{name: "status", doc: "Only those with this status.", choices: run.Statuses}
+)
+
+func (a *api) runRoutes() []route {
+	return []route{{
+		method: http.MethodGet, path: "/runs", id: "listRuns", summary: "List the runs, the newest first", needs: auth.Read,
+		params: []param{repositoryParam, pullParam, runKindParam, runStatusParam}, lane: reads,
+		handler: listing(func(ctx context.Context, c *call, p page.Request) (page.Page[run.Overview], error) {
+			f := run.Filter{Repository: c.text(repositoryParam), Pull: c.number(pullParam), Kind: protocol.Kind(c.text(runKindParam)), Status: c.text(runStatusParam)}
+			return run.List(ctx, a.Pool, c.tenant(), f, p)
+		}),
+	}, {
+		method: http.MethodGet, path: "/runs/{run}", id: "getRun", summary: "Describe a run and its dirspaces", needs: auth.Read, params: []param{runParam},
+		handler: answering(http.StatusOK, a.run),
+	}, {
+		method: http.MethodGet, path: "/runs/{run}/log", id: "getRunLog", summary: "Get the log of a run's latest attempt, so far", needs: auth.Read,
+		params:  []param{runParam},
+		handler: handler{handle: a.log, answers: map[int]reflect.Type{http.StatusOK: reflect.TypeFor[plainText]()}},
+	}, {
+		method: http.MethodGet, path: "/locks", id: "listLocks", summary: "List the locks on dirspaces and states, the oldest first", needs: auth.Read,
+		handler: listing(func(ctx context.Context, c *call, p page.Request) (page.Page[locks.Lock], error) {
+			return locks.List(ctx, a.Pool, c.tenant(), p)
+		}),
+	}}
+}
+
+func (a *api) run(ctx context.Context, c *call) (run.Detail, error) {
+	return run.Describe(ctx, a.Pool, c.tenant(), c.id(runParam))
+}
+
+func (a *api) log(ctx context.Context, c *call) error {
+	r, err := a.run(ctx, c)
+	if err != nil {
+		return err
+	}
+	c.w.Header().Set("Content-Type", textType)
+	if err := run.CopyLog(ctx, a.Pool, c.w, r.ID, r.Attempt); err != nil {
+		// It may be too late for a status. A broken connection tells the caller that the log is not whole.
+		a.Log.Warn("sending a log failed", "run", r.ID, "error", err)
+		panic(http.ErrAbortHandler)
+	}
+	return nil
+}

@@ -1,0 +1,24 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"stategraph/internal/server"
+)
+
+func newAdminKeyCommand(storage *server.Storage, withStore storeOpener) *cobra.Command {
+	return &cobra.Command{
+		Use:   "reset-key",
+		Short: "Revoke the operator's API key, and write a new one to admin.key",
+		Args:  cobra.NoArgs,
+		RunE: withStore(func(cmd *cobra.Command, _ []string, store *server.Store) error {
+			if err := store.Auth().ReplaceOperatorKey(cmd.Context(), storage.KeepAdminKey); err != nil {
+				return err
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), "The new key is in", storage.AdminKeyFile())
+			return nil
+		}),
+	}
+}

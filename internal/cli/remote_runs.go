@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"stategraph/internal/client"
+	"stategraph/internal/locks"
+	"stategraph/internal/run"
+	"stategraph/internal/workflow"
+)
+
+func newRunsCommand() *cobra.Command {
+	list := &cobra.Command{Use: "list", Short: "List the runs, the newest first"}
+	var (
+		repository = list.Flags().String("repository", "", "only those of this `repository`, as OWNER/NAME")
+		pull       = list.Flags().String("pull", "", "only those of the pull request with this `number`")
+		kind       = list.Flags().String("kind", "", "only this `kind`: plan, apply or build")
+		status     = list.Flags().String("status", "", "only this `status`: "+strings.Join(run.Statuses, ", "))
+		limit      = limitFlag(list, recent)
+	)
+	calling(list, listFormats, func(r remote, _ []string) error {
+		filter := map[string]string{"repository": *repository, "pull": *pull, "kind": *kind, "status": *status}
+		return runColumns.list(r, client.Call{Path: []string{"runs"}, Query: filter}, *limit)
+	})
+	show := calling(&cobra.Command{Use: "show ID", Short: "Describe a run and its dirspaces", Args: arguments(1)}, listFormats, showRun)
+	logs := calling(&cobra.Command{Use: "logs ID", Short: "Print a run's log, so far", Args: arguments(1)}, noFormats, func(r remote, args []string) error {
+		log, err := r.api.Raw(r.Context(), client.Call{Path: []string{"runs", args[0], "log"}})
+		fmt.Fprint(r.OutOrStdout(), workflow.PlainText(string(log)))
+		return err
+	})
+	return group("runs", "See the plans and applies of pull requests and drift schedules", list, show, logs)
+}
+
+var runColumns = columns[run.Overview]{
+	header: []string{"id", "created_at", "repository", "pull_number", "kind", "status", "route", "requested_by"},
+	cells: func(o run.Overview) []string {
+		return []string{o.ID.String(), moment(&o.CreatedAt), o.Repository, nonZero(o.Pull), string(o.Kind), o.Status, string(o.Route), o.RequestedBy}
+	},
+}
+
+var taskColumns = columns[run.TaskOverview]{
+	header: []string{"dir", "workspace", "outcome", "add", "change", "replace", "destroy", "error"},
+	cells: func(t run.TaskOverview) []string {
+		return []string{t.Dir, t.Workspace, string(t.Outcome), strconv.Itoa(t.Add), strconv.Itoa(t.Change), strconv.Itoa(t.Replace), strconv.Itoa(t.Destroy), t.Error}
+	},
+}
+
+func showRun(r remote, args []string) error {
+	d, err := client.Do[run.Detail](r.Context(), r.api, client.Call{Path: []string{"runs", args[0]}})
+	if err != nil {
+		return err
+	}
+	return describe(r, d, fields(
+		"Run", d.ID.String(), "Kind", string(d.Kind), "Status", d.Status, "Error", d.Error, "Repository", d.Repository, "Pull request", nonZero(d.Pull),
+		"Drift schedule", d.Schedule, "Commit", d.Head, "Destination", d.DestBranch, "Asked by", d.RequestedBy, "Route", string(d.Route), "Worker", d.Worker,
+		"Queued", moment(&d.CreatedAt), "Started", moment(d.StartedAt), "Ended", moment(d.EndedAt),
+	), taskColumns.of(d.Dirspaces))
+}
+
+var lockColumns = columns[locks.Lock]{
+	header: []string{"kind", "on", "workspace", "holder", "pull_number", "transaction_id", "taken_at"},
+	cells: func(l locks.Lock) []string {
+		return []string{l.Kind, cmp.Or(l.State, l.Repository+"//"+l.Dir), l.Workspace, l.Holder, nonZero(l.Pull), optional(l.Transaction), moment(&l.TakenAt)}
+	},
+}
+
+func newLocksCommand() *cobra.Command {
+	list := &cobra.Command{Use: "list", Short: "List the locks of pull requests on dirspaces, and of engines on states"}
+	return group("locks", "See who holds what", calling(list, listFormats, func(r remote, _ []string) error {
+		return lockColumns.list(r, client.Call{Path: []string{"locks"}}, 0)
+	}))
+}

@@ -1,0 +1,125 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"stategraph/internal/page"
+	"stategraph/internal/postgres"
+	"stategraph/internal/protocol"
+	"stategraph/internal/refusal"
+)
+
+// Statuses lists the values of [Overview.Status].
+var Statuses = []string{"queued", "running", "succeeded", "failed", "aborted", "lost"}
+
+// Overview is a run as people see it.
+type Overview struct {
+	ID          uuid.UUID     `json:"id"`
+	Kind        protocol.Kind `json:"kind" jsonschema:"enum=plan,enum=apply,enum=build"`
+	Status      string        `json:"status" jsonschema:"enum=queued,enum=running,enum=succeeded,enum=failed,enum=aborted,enum=lost"`
+	Repository  string        `json:"repository"`
+	Pull        int           `json:"pull_number,omitempty"`
+	Schedule    string        `json:"drift_schedule,omitempty"`
+	Head        string        `json:"head"`
+	DestBranch  string        `json:"dest_branch"`
+	RequestedBy string        `json:"requested_by"`
+	Route       Route         `json:"route" jsonschema_description:"How it came to be, such as autoplan, apply or drift."`
+	Worker      string        `json:"worker"`
+	Attempt     int           `json:"attempt"`
+	Error       string        `json:"error,omitempty"`
+	CreatedAt   time.Time     `json:"created_at"`
+	StartedAt   *time.Time    `json:"started_at,omitempty"`
+	EndedAt     *time.Time    `json:"ended_at,omitempty"`
+
+	seq int64
+}
+
+// Detail is a run with its dirspaces.
+type Detail struct {
+	Overview
+	Dirspaces []TaskOverview `json:"dirspaces"`
+}
+
+// TaskOverview is what a run did in one dirspace. An apply has the counts of its plan.
+type TaskOverview struct {
+	Dir       string           `json:"dir"`
+	Workspace string           `json:"workspace"`
+	Outcome   protocol.Outcome `json:"outcome,omitempty" jsonschema:"enum=succeeded,enum=failed,enum=interrupted,enum=skipped"`
+	Add       int              `json:"add"`
+	Change    int              `json:"change"`
+	Replace   int              `json:"replace"`
+	Destroy   int              `json:"destroy"`
+	Error     string           `json:"error,omitempty"`
+}
+
+// Filter narrows a listing. A zero field leaves everything in.
+type Filter struct {
+	Repository string
+	Pull       int
+	Kind       protocol.Kind
+	Status     string
+}
+
+const selectStatus = `CASE
+	WHEN r.state = 'claimed' THEN 'running' WHEN r.state <> 'finished' THEN r.state
+	WHEN r.error <> '' OR EXISTS (SELECT FROM tasks WHERE run_id = r.id AND result->>'outcome' <> 'succeeded') THEN 'failed'
+	ELSE 'succeeded' END`
+
+func selectOverviews(ctx context.Context, db postgres.Querier, rest string, args ...any) ([]Overview, error) {
+	rows, _ := db.Query(ctx, `
+		SELECT r.id, r.kind, `+selectStatus+`, o.path, coalesce(p.number, 0), coalesce(d.name, ''), r.head, r.dest_branch, r.requested_by, r.route,
+			r.worker, r.attempt, r.error, r.created_at, r.started_at, r.ended_at, r.seq
+		FROM runs r JOIN repositories o ON o.id = r.repository_id
+			LEFT JOIN pull_requests p ON p.id = r.pull_id LEFT JOIN drift_schedules d ON d.id = r.drift_id `+rest, args...)
+	found, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (o Overview, err error) {
+		err = row.Scan(&o.ID, &o.Kind, &o.Status, &o.Repository, &o.Pull, &o.Schedule, &o.Head, &o.DestBranch, &o.RequestedBy, &o.Route,
+			&o.Worker, &o.Attempt, &o.Error, &o.CreatedAt, &o.StartedAt, &o.EndedAt, &o.seq)
+		return o, err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list runs: %w", err)
+	}
+	return found, nil
+}
+
+// List returns a tenant's runs, the newest first.
+func List(ctx context.Context, db postgres.Querier, tenant uuid.UUID, f Filter, p page.Request) (page.Page[Overview], error) {
+	before, err := page.Start(p, int64(math.MaxInt64))
+	if err != nil {
+		return page.Page[Overview]{}, err
+	}
+	found, err := selectOverviews(ctx, db, `
+		WHERE r.tenant_id = $1 AND r.seq < $2 AND lower($3) IN ('', lower(o.path), o.via || ':' || lower(o.path))
+			AND ($4::bigint = 0 OR p.number = $4) AND $5 IN ('', r.kind) AND ($6 = '' OR $6 = `+selectStatus+`)
+		ORDER BY r.seq DESC LIMIT $7`, tenant, before, f.Repository, f.Pull, f.Kind, f.Status, p.Fetch())
+	return page.Cut(p, found, func(o Overview) int64 { return o.seq }), err
+}
+
+// Describe returns one of a tenant's runs.
+func Describe(ctx context.Context, db postgres.Querier, tenant, id uuid.UUID) (Detail, error) {
+	found, err := selectOverviews(ctx, db, `WHERE r.tenant_id = $1 AND r.id = $2`, tenant, id)
+	if err != nil {
+		return Detail{}, err
+	} else if len(found) == 0 {
+		return Detail{}, refusal.NotFound.Errorf("there is no run %s; `stategraph runs list` names them", id)
+	}
+	rows, _ := db.Query(ctx, `
+		SELECT t.dir, t.workspace, coalesce(t.result->>'outcome', ''), coalesce(t.result->>'error', ''), coalesce(p.result->'changes', t.result->'changes', '{}')
+		FROM tasks t LEFT JOIN tasks p ON (p.run_id, p.position) = (t.plan_run_id, t.plan_position) WHERE t.run_id = $1 ORDER BY t.position`, id)
+	tasks, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (t TaskOverview, err error) {
+		var c protocol.Changes
+		err = row.Scan(&t.Dir, &t.Workspace, &t.Outcome, &t.Error, &c)
+		t.Add, t.Change, t.Replace, t.Destroy = c.Add, c.Change, len(c.Replace), len(c.Destroy)
+		return t, err
+	})
+	if err != nil {
+		return Detail{}, fmt.Errorf("read the dirspaces of a run: %w", err)
+	}
+	return Detail{Overview: found[0], Dirspaces: tasks}, nil
+}
