@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -50,6 +51,7 @@ var actions = map[string]action{
 	"require-status": func(w *world, _ *testscript.TestScript, args []string) { w.repo.RequireStatus(args[0]) },
 	"merge-methods":  (*world).allowMergeMethods, "pipeline": (*world).startPipeline,
 	"delay-diffs": func(w *world, ts *testscript.TestScript, args []string) { w.forge.DelayDiffs(number(ts, args[0])) },
+	"providers":   (*world).offerProviders,
 	"settle":      func(*world, *testscript.TestScript, []string) {},
 }
 
@@ -125,6 +127,13 @@ func (w *world) startWorker(ts *testscript.TestScript, _ []string) {
 	w.worker, err = stage.Start(w.path("server.log"), w.environ(ts), w.path("bin", "stategraph"), "worker",
 		"--server-url", w.url(), "--data-dir", w.path("worker"))
 	ts.Check(err)
+}
+
+// offerProviders lets the engines of processes that start from now on install hashicorp/local.
+func (w *world) offerProviders(ts *testscript.TestScript, _ []string) {
+	config := fmt.Sprintf("provider_installation {\n filesystem_mirror { path = %q }\n}\n", stage.ProviderMirror(w.t))
+	ts.Check(os.WriteFile(w.path("providers.tfrc"), []byte(config), 0o600))
+	ts.Setenv("SERVER_ENV", ts.Getenv("SERVER_ENV")+" TF_CLI_CONFIG_FILE="+w.path("providers.tfrc"))
 }
 
 var signals = map[string]syscall.Signal{"KILL": syscall.SIGKILL, "TERM": syscall.SIGTERM, "STOP": syscall.SIGSTOP, "CONT": syscall.SIGCONT}

@@ -20,6 +20,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"stategraph/internal/outbox"
+	"stategraph/internal/protocol"
 	"stategraph/internal/sandbox"
 )
 
@@ -27,7 +28,7 @@ var expectations = map[string]func(w *world, ts *testscript.TestScript, neg bool
 	"said": (*world).said, "status": (*world).status, "locks": (*world).locks, "live": (*world).live, "ran": (*world).ran,
 	"await": (*world).await, "shown": (*world).shown, "no-secret-in": (*world).noSecretIn, "reacted": (*world).reacted, "capture": (*world).capture,
 	"forge": (*world).onForge, "pipelines": (*world).pipelines,
-	"sql": (*world).sql, "post": (*world).post, "get": (*world).getStatus,
+	"sql": (*world).sql, "post": (*world).post, "get": (*world).getStatus, "mirror-refused": (*world).mirrorRefused,
 }
 
 func pattern(ts *testscript.TestScript, s string) *regexp.Regexp {
@@ -218,6 +219,21 @@ func (w *world) getStatus(ts *testscript.TestScript, _ bool, args []string) {
 	req, err := http.NewRequest(http.MethodGet, args[1], nil)
 	ts.Check(err)
 	expectStatus(ts, req, args[0])
+}
+
+// mirrorRefused plays a worker that claims the next run, sends a state for its first task, and gives the run back.
+func (w *world) mirrorRefused(ts *testscript.TestScript, _ bool, _ []string) {
+	ctx := w.t.Context()
+	client, err := protocol.NewClient(w.url(), workerToken)
+	ts.Check(err)
+	defer client.Close()
+	claimed, _, err := client.Claim(ctx, protocol.ClaimRequest{Worker: "by hand"})
+	ts.Check(err)
+	attempt := client.Attempt(claimed, 0)
+	if err := attempt.PutMirror(ctx, 0, protocol.Mirror{State: []byte(`{"version": 4, "serial": 9}`)}); !protocol.HasStatus(err, http.StatusForbidden) {
+		ts.Fatalf("the mirror got %v, want a refusal", err)
+	}
+	ts.Check(attempt.Finish(ctx, protocol.Finish{Requeue: true}))
 }
 
 func expectStatus(ts *testscript.TestScript, req *http.Request, want string) {

@@ -136,7 +136,8 @@ func (w *world) everythingShown() string {
 	}
 	all.Write(log)
 
-	for _, table := range []string{"runs", "tasks", "log_chunks", "outbox", "river_job", "repositories", "kept_states"} {
+	for _, table := range []string{"runs", "tasks", "log_chunks", "outbox", "river_job", "repositories", "kept_states",
+		"states", "transactions", "resources", "instances", "outputs"} {
 		var rows string
 		// With this setting, bytes that are text show as text.
 		query := `SELECT coalesce(string_agg(t::text, ''), '') FROM set_config('bytea_output', 'escape', true), ` + table + ` t`

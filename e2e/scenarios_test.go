@@ -33,6 +33,7 @@ func TestAutomation(t *testing.T) { playAll(t, "automation") }
 func TestSteps(t *testing.T)      { playAll(t, "steps") }
 func TestEngines(t *testing.T)    { playAll(t, "engines") }
 func TestPlaces(t *testing.T)     { playAll(t, "places") }
+func TestGraph(t *testing.T)      { playAll(t, "graph") }
 func TestServer(t *testing.T)     { playAll(t, "server") }
 
 // TestGitLab plays the scenarios that are about GitLab, and a few others. TestSystemGitLab plays the rest.

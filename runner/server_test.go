@@ -63,6 +63,7 @@ type attempt struct {
 	calls   []string
 	chunks  map[int]string
 	results map[int]protocol.Result
+	mirrors []protocol.Mirror
 	finish  protocol.Finish
 	done    chan struct{}
 }
@@ -242,6 +243,10 @@ func (w *world) serveRun(rw http.ResponseWriter, r *http.Request) {
 		w.states[dirspace] = body
 	case "PUT rescue":
 		w.rescued[dirspace] = body
+	case "PUT mirror":
+		var mirror protocol.Mirror
+		decode(&mirror)
+		a.mirrors = append(a.mirrors, mirror)
 	case "PUT result":
 		var result protocol.Result
 		decode(&result)

@@ -119,6 +119,10 @@ func (r *run) result(ctx context.Context, t *task) protocol.Result {
 	job.IDToken = func(ctx context.Context, audience string) (string, error) {
 		return r.client.TaskIDToken(ctx, t.number, audience)
 	}
+	if r.Mirror {
+		send := func(ctx context.Context, m protocol.Mirror) error { return r.client.PutMirror(ctx, t.number, m) }
+		job.Mirror = &workflow.Mirror{Send: send, Schemas: &r.worker.schemas, Repository: r.RepoID}
+	}
 	err := os.Mkdir(job.Scratch, 0o700)
 	if err == nil && t.Op == protocol.OpApply {
 		job.Plan, err = os.ReadFile(t.bundle())

@@ -70,6 +70,7 @@ type Worker struct {
 	// slots has one unit for each engine process that may run. Waiters are served in order.
 	slots     *semaphore.Weighted
 	versions  engine.Versions
+	schemas   engine.Schemas
 	providers *providercache.Cache
 }
 

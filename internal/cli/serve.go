@@ -85,6 +85,7 @@ func (s *serveSettings) add(f *pflag.FlagSet) {
 	f.StringVar(&cfg.WorkerToken, "worker-token", "", "the `token` that separate workers enrol with (default: none can)")
 	f.BoolVar(&cfg.NoWorker, "no-worker", false, "leave all runs to separate workers")
 	f.StringVar(&s.bindings, "bindings", "", "the `file` that names worker pools and environments, and says who may use each")
+	f.BoolVar(&cfg.NoMirror, "no-mirror", false, "keep no masked copies of the states that applies and drift runs work on")
 	f.DurationVar(&cfg.RunTimeout, "run-timeout", server.DefaultRunTimeout, "how long a run may work before it is interrupted; 0 for no limit")
 	f.DurationVar(&cfg.QueryTimeout, "query-timeout", query.DefaultTimeout, "how long a user's SQL may run")
 	f.DurationVar(&cfg.Lease, "lease", server.DefaultLease, "how long a worker may be silent before its run counts as lost")

@@ -52,6 +52,17 @@ type Inspectable interface {
 	LocalState(sh Shell, workspace string) (string, error)
 	// UnsavedState is the file in which Apply leaves a state that it could not write to the backend.
 	UnsavedState(sh Shell) string
+	// Backend says, after Init, where the selected workspace's state lives. Of the local backend it gives only the
+	// type, and a file as LocalState does.
+	Backend(sh Shell) (backend protocol.Backend, file string, err error)
+	// Encrypts reports whether the root is set up to encrypt its state or its plans.
+	Encrypts(sh Shell) (bool, error)
+	// PullState returns the current state, which is unmasked. It is empty if there is none.
+	PullState(ctx context.Context, sh Shell) ([]byte, error)
+	// ProviderReleases gives, by the address of each locked provider, a text that differs with its version and hashes.
+	ProviderReleases(sh Shell) map[string]string
+	// ProviderSchemas asks the installed providers for their schemas, and returns them by address.
+	ProviderSchemas(ctx context.Context, sh Shell) (map[string]ProviderSchema, error)
 }
 
 // Shell is where an engine's programs run. Despite the name, no command line is ever parsed.
@@ -85,6 +96,8 @@ type Command struct {
 	Read func(stdout *os.File) error
 	// ReadAlways has Read called after a failure too. None of the output is logged, as Read may learn of secrets in it.
 	ReadAlways bool
+	// Quiet keeps the command, and all that it prints, out of the log.
+	Quiet bool
 	// Custom marks a program of the repository's, which may print anything, leave children behind and fail to pass
 	// an interrupt on.
 	Custom bool

@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"stategraph/internal/protocol"
 )
 
 const stateFile = "terraform.tfstate"
@@ -57,6 +59,26 @@ func (t *terraform) State(ctx context.Context, sh Shell) (state State, err error
 	return state, err
 }
 
+func (t *terraform) PullState(ctx context.Context, sh Shell) (state []byte, err error) {
+	pull := t.command("state", "pull")
+	pull.Label, pull.Quiet = pull.Label+" pull", true
+	pull.Read = func(stdout *os.File) (err error) {
+		state, err = io.ReadAll(io.LimitReader(jsonIn(stdout), protocol.MaxState+1))
+		return err
+	}
+	_, err = sh.Run(ctx, pull)
+	return state, err
+}
+
+// ReadStateFile is PullState for the local backend, without a process.
+func ReadStateFile(path string) ([]byte, error) {
+	state, err := readPlainFile(path, protocol.MaxState)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return state, err
+}
+
 func (t *terraform) UnsavedState(sh Shell) string { return filepath.Join(t.dir(sh), "errored.tfstate") }
 
 // LocalBackend is where the local backend puts states. A relative path starts where the engine works.
@@ -67,25 +89,13 @@ type LocalBackend struct {
 }
 
 func (t *terraform) LocalBackend(sh Shell) (*LocalBackend, error) {
-	// Init records the backend, with -backend-config applied, in a file that shares the state's name.
-	var record struct {
-		Backend struct {
-			Type   string          `json:"type"`
-			Config json.RawMessage `json:"config"`
-		} `json:"backend"`
-		StateStore *struct{} `json:"state_store"`
+	record, err := t.readBackendRecord(sh)
+	if err != nil {
+		return nil, err
 	}
-	data, err := readSmallFile(filepath.Join(t.dir(sh), dataDir, stateFile))
-	if err == nil {
-		err = json.Unmarshal(data, &record)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("learn which backend is in use: %w", err)
-	}
-
 	var local LocalBackend
 	switch backend := record.Backend; {
-	case backend.Type == "local":
+	case backend.Type == LocalType:
 		if err := json.Unmarshal(backend.Config, &local); err != nil {
 			return nil, fmt.Errorf("read the local backend's settings: %w", err)
 		}

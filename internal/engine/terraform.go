@@ -25,6 +25,8 @@ const (
 	exitChanges = 2
 	// maxSourceFile bounds the files that are read here rather than by the engine.
 	maxSourceFile = 4 << 20
+	// maxGeneratedFile is for where a file cannot be passed over, and may be all of a synthesized stack.
+	maxGeneratedFile = 64 << 20
 )
 
 // terraform drives Terraform and OpenTofu, whose command lines agree.
@@ -244,18 +246,20 @@ func isFile(path string) bool {
 }
 
 // readSmallFile reads a file that a pull request controls, and so could be huge, or a link to a device.
-func readSmallFile(path string) ([]byte, error) {
+func readSmallFile(path string) ([]byte, error) { return readPlainFile(path, maxSourceFile) }
+
+func readPlainFile(path string, limit int64) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() || info.Size() > maxSourceFile {
-		return nil, fmt.Errorf("%s must be a plain file of at most %d MiB", filepath.Base(path), maxSourceFile>>20)
+	if !info.Mode().IsRegular() || info.Size() > limit {
+		return nil, fmt.Errorf("%s must be a plain file of at most %d MiB", filepath.Base(path), limit>>20)
 	}
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, maxSourceFile))
+	return io.ReadAll(io.LimitReader(f, limit))
 }

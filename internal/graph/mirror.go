@@ -29,16 +29,19 @@ func (p Place) origin() Origin {
 }
 
 // StateAt returns the state that describes a dirspace: the one here that is its backend, or else its mirror.
-func (s *Store) StateAt(ctx context.Context, db postgres.Querier, p Place) (st State, ok bool, err error) {
+//
+// Any configuration can name any backend, and another server may have a state of the same name. So a state here counts
+// only if it has the lineage that the run read, which is random and known only to those who can read the state.
+func (s *Store) StateAt(ctx context.Context, db postgres.Querier, p Place, lineage string) (st State, ok bool, err error) {
 	var backend *id
-	if location := p.origin().Location; location.IsStategraph() {
+	if location := p.origin().Location; location.IsStategraph() && lineage != "" {
 		backend = s.locator(p.Repo.Tenant, string(location))
 	}
 	found, err := selectStates(ctx, db, `
 		WHERE tenant_id = $1 AND deleted_at IS NULL AND id IN (
 			SELECT id FROM states WHERE mirror AND (repository_id, dir, workspace) = ($2, $3, $4) AND deleted_at IS NULL
-			UNION ALL SELECT state_id FROM state_locators WHERE locator = $5)
-		ORDER BY mirror LIMIT 1`, p.Repo.Tenant, p.Repo.ID, p.Key.Dir, p.Key.Workspace, backend)
+			UNION ALL SELECT state_id FROM state_locators JOIN states s ON s.id = state_id WHERE locator = $5 AND NOT s.mirror AND s.lineage = $6)
+		ORDER BY mirror LIMIT 1`, p.Repo.Tenant, p.Repo.ID, p.Key.Dir, p.Key.Workspace, backend, postgres.Text(lineage))
 	if err != nil {
 		return State{}, false, fmt.Errorf("find the state of %s: %w", p.Key, err)
 	} else if len(found) == 0 {
@@ -47,32 +50,60 @@ func (s *Store) StateAt(ctx context.Context, db postgres.Querier, p Place) (st S
 	return found[0], true, nil
 }
 
+// MirrorsOf returns the dirspaces of a repository's mirrors, by [Name.String]. It leaves out a name that another
+// repository's mirror has too, as one with the same path on another forge would.
+func (s *Store) MirrorsOf(ctx context.Context, in repo.Repository) (map[string]dirspace.Key, error) {
+	var (
+		mirrors = map[string]dirspace.Key{}
+		name    Name
+		dir     string
+	)
+	rows, _ := s.Pool.Query(ctx, `
+		SELECT name, workspace, dir FROM states m WHERE repository_id = $1 AND mirror AND deleted_at IS NULL AND NOT EXISTS (
+			SELECT FROM states WHERE (tenant_id, name, workspace) = (m.tenant_id, m.name, m.workspace) AND id <> m.id AND deleted_at IS NULL)`, in.ID)
+	_, err := pgx.ForEachRow(rows, []any{&name.Name, &name.Workspace, &dir}, func() error {
+		mirrors[name.String()] = dirspace.Key{Dir: dir, Workspace: name.Workspace}
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list the mirrors of %s: %w", in.OnForge.Path, err)
+	}
+	return mirrors, nil
+}
+
 // Reflection is a dirspace's state as a run found it.
 type Reflection struct {
 	Place
 	File *tfstate.File
-	// NotBefore is the earliest that the file can have been read. It is zero for an apply's, which had the dirspace
-	// to itself.
+	// NotBefore is a time, on the database's clock, at which no later file had been mirrored.
 	NotBefore time.Time
-	By        Author
+	// Passive is for a run that only read the state. It may know fewer secrets than the apply that wrote it, so it
+	// leaves a mirror of the same serial as that is masked.
+	Passive bool
+	By      Author
 }
 
 // Mirror makes the masked values of a file the latest version of its dirspace's mirror. A mirror follows its
-// backend to any serial or lineage. It does nothing if the mirror may be newer, or if the backend is a state here.
+// backend to any serial or lineage. It does nothing if the mirror may be newer. If the backend is a state here,
+// it deletes the mirror, which would count everything a second time.
 func (s *Store) Mirror(ctx context.Context, r Reflection) error {
 	var (
 		st      State
 		located bool
 	)
 	err := pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) (err error) {
-		if st, err = s.obtainMirror(ctx, tx, r.Place); err != nil || !st.Mirror {
+		if st, err = s.obtainMirror(ctx, tx, r.Place, r.File.Lineage); err != nil || !st.Mirror {
 			return err
 		}
-		later := postgres.Text(r.File.Lineage) == st.Lineage && r.File.Serial >= st.Serial
-		if st.Written() && !later && !r.NotBefore.IsZero() && st.UpdatedAt.After(r.NotBefore) {
-			return nil
-		}
 		u := Upload{File: r.File, Via: Mirrored, Origin: r.origin(), By: r.By}
+		switch related := postgres.Text(r.File.Lineage) == st.Lineage; {
+		case !st.Written(), related && r.File.Serial > st.Serial:
+		case st.UpdatedAt.After(r.NotBefore):
+			return nil
+		case r.Passive && related && r.File.Serial == st.Serial:
+			_, err = s.addLocators(ctx, tx, st, string(u.Origin.Location)) // It may have moved.
+			return err
+		}
 		st.rootDir = u.Origin.Dir
 		c, same, err := s.compare(ctx, tx, st, r.File)
 		if err == nil {
@@ -80,22 +111,35 @@ func (s *Store) Mirror(ctx context.Context, r Reflection) error {
 		}
 		return err
 	})
-	if err == nil && located && !st.Written() {
-		err = s.remaskReaders(ctx, st)
+	switch {
+	case err != nil:
+		return fmt.Errorf("mirror the state of %s: %w", r.Key, err)
+	case !st.Mirror:
+		return s.deleteMirror(ctx, r)
+	case located && !st.Written():
+		return s.remaskReaders(ctx, st)
+	}
+	return nil
+}
+
+func (s *Store) deleteMirror(ctx context.Context, r Reflection) error {
+	mirror, found, err := s.StateAt(ctx, s.Pool, Place{Repo: r.Repo, Key: r.Key}, "")
+	if found {
+		_, err = s.Delete(ctx, mirror, false, r.By)
 	}
 	return err
 }
 
 // obtainMirror holds the state that describes a dirspace, making a mirror if there is none.
-func (s *Store) obtainMirror(ctx context.Context, tx pgx.Tx, p Place) (State, error) {
+func (s *Store) obtainMirror(ctx context.Context, tx pgx.Tx, p Place, lineage string) (State, error) {
 	name := p.Repo.OnForge.Path + "//" + p.Key.Dir
-	st, ok, err := s.StateAt(ctx, tx, p)
+	st, ok, err := s.StateAt(ctx, tx, p, lineage)
 	if err == nil && !ok {
 		_, err = tx.Exec(ctx, `
 			INSERT INTO states (tenant_id, name, mirror, repository_id, dir, workspace, group_id) VALUES ($1, $2, true, $3, $4, $5, $6)
 			ON CONFLICT DO NOTHING`, p.Repo.Tenant, name, p.Repo.ID, p.Key.Dir, p.Key.Workspace, uuid.NewSHA1(p.Repo.ID, []byte(p.Key.Dir)))
 		if err == nil {
-			st, _, err = s.StateAt(ctx, tx, p)
+			st, _, err = s.StateAt(ctx, tx, p, lineage)
 		}
 	}
 	if err != nil || !st.Mirror {

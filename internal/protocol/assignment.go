@@ -41,6 +41,9 @@ type Assignment struct {
 	// Build is set in a run of that kind.
 	Build *BuildSpec `json:"build,omitempty"`
 
+	// Mirror asks each task for a masked copy of its state.
+	Mirror bool `json:"mirror,omitempty"`
+
 	Environment Environment `json:"environment,omitzero"`
 	// TimeLimitSeconds is how long the run may work before it is interrupted. Zero means for ever.
 	TimeLimitSeconds int `json:"time_limit_seconds,omitempty"`

@@ -14,6 +14,7 @@
 //	GET  /runs/{run}/tasks/{n}/state     -> the kept state
 //	PUT  /runs/{run}/tasks/{n}/state     the state to keep; a started apply only
 //	PUT  /runs/{run}/tasks/{n}/rescue    a state that the engine could not write to its backend; a started apply only
+//	PUT  /runs/{run}/tasks/{n}/mirror    Mirror; a started apply or a drift plan only, and before the task's result
 //	PUT  /runs/{run}/tasks/{n}/result    Result
 //	POST /runs/{run}/finish              Finish
 //

@@ -29,6 +29,12 @@ type Result struct {
 	// HasChanges is true when applying the plan would do anything, if only to an output.
 	HasChanges bool    `json:"has_changes,omitempty"`
 	Changes    Changes `json:"changes"`
+	// ChangesOutputs is true when the plan may change an output, and so what other states read.
+	ChangesOutputs bool `json:"changes_outputs,omitempty"`
+	// Basis is set only for a plan that replaces or destroys something. The server does not keep it.
+	Basis *Basis `json:"basis,omitempty"`
+	// Radius is the server's own finding. It discards a worker's.
+	Radius *Radius `json:"radius,omitempty"`
 	// Fingerprint is the same for two plans exactly when they make the same changes: addresses, actions and known values.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// Plan is all that an apply needs besides the tree. With a Storage, it only finds and checks that. Only workers read it.

@@ -118,7 +118,14 @@ func TestHostileResultsStayText(t *testing.T) {
 		if rapid.Bool().Draw(t, "failed") {
 			return protocol.Result{Outcome: protocol.Failed, Error: hostile.Draw(t, "error"), Output: hostile.Draw(t, "output")}
 		}
-		return planned(protocol.Changes{Destroy: rapid.SliceOfN(hostile, 0, 2).Draw(t, "destroys")}, hostile.Draw(t, "output"))
+		result := planned(protocol.Changes{Destroy: rapid.SliceOfN(hostile, 0, 2).Draw(t, "destroys")}, hostile.Draw(t, "output"))
+		if len(result.Changes.Destroy) > 0 {
+			result.Radius = &protocol.Radius{State: hostile.Draw(t, "state"), Instances: 2, States: 2}
+			for _, address := range rapid.SliceOfN(hostile, 0, 2).Draw(t, "dependents") {
+				result.Radius.Nearest = append(result.Radius.Nearest, protocol.Dependent{Dir: hostile.Draw(t, "its dir"), Workspace: "default", Address: address})
+			}
+		}
+		return result
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		plan := planOf()

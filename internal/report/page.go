@@ -46,7 +46,9 @@ type page struct {
 	// optionalTable leaves the table out of a version that has room for every detail.
 	optionalTable bool
 	// notes come under the table, and tail after the details.
-	notes   []string
+	notes []string
+	// asides follow the notes, but get only the room that those, the tail and the urgent details leave.
+	asides  []string
 	details []detail
 	tail    []string
 	// more says where to find what was left out.
@@ -120,20 +122,23 @@ func (p page) fit(limit int) string {
 	notes, tail := keep(p.notes), keep(p.tail)
 
 	details := make([]string, len(p.details))
-	for _, urgent := range []bool{true, false} {
+	keepDetails := func(urgent bool) {
 		for i, d := range p.details {
 			if d.urgent == urgent && fits(d.String()) {
 				details[i] = d.String()
 			}
 		}
 	}
+	keepDetails(true)
+	asides := keep(p.asides)
+	keepDetails(false)
 	if omitted {
 		details = append(details, strings.TrimSpace("Some of this is too long for a comment. "+p.more))
 	}
 	if p.optionalTable && !omitted {
 		table = nil
 	}
-	blocks := slices.Concat(head, table, notes, details, tail)
+	blocks := slices.Concat(head, table, notes, asides, details, tail)
 	return strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n\n") + "\n"
 }
 

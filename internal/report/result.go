@@ -57,6 +57,7 @@ func (w Writer) Result(r *run.Run, o Outlook) Comment {
 	}
 	if r.Kind == protocol.Plan {
 		p.notes = slices.Concat(p.notes, losses(entries), keptStates(entries))
+		p.asides = radii(entries)
 	}
 	p.notes = append(p.notes, o.notes()...)
 	p.tail = w.next(o)

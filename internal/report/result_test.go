@@ -121,6 +121,17 @@ func TestResult(t *testing.T) {
 		Outcome: protocol.Failed, Error: "`tofu` exited with status 1.",
 		Output: "Error: Unsupported argument\n\n  on main.tf line 2:\n   2:   inptu = \"a\"\n",
 	}
+	reaching := func(dir string, radius protocol.Radius, replaced ...string) run.Task {
+		result := planned(protocol.Changes{Replace: replaced}, "")
+		result.Radius = &radius
+		return task(dir, "default", result)
+	}
+	nearest := []protocol.Dependent{{Address: "aws_route.out"}, {Dir: "app", Workspace: "prod", Address: "aws_instance.web[0]"}}
+	radii := planOf(
+		reaching("net", protocol.Radius{State: "acme/infra//net", Instances: 14, States: 3, Nearest: nearest}, `aws_subnet.this["it's"]`),
+		reaching("dns", protocol.Radius{State: "dns", Instances: 1, States: 1, Nearest: nearest[:1]}, "aws_route53_zone.main"),
+		reaching("keys", protocol.Radius{State: "acme/infra//keys", Instances: 2, States: 1}, "aws_kms_key.a", "aws_kms_key.b"),
+	)
 	thenApplied := func(state run.State, results ...protocol.Result) []*run.Run {
 		plan := planOf(additive, destructive)
 		apply := applyOf(plan, results...)
@@ -132,6 +143,7 @@ func TestResult(t *testing.T) {
 		"plan":         {planOf(destructive, additive, task("dns", "default", protocol.Result{Outcome: protocol.Succeeded}))},
 		"plan-failed":  {planOf(task("db", "default", failed), additive)},
 		"plan-heredoc": {planOf(task("chart", "default", planned(protocol.Changes{Change: 1}, heredocPlan)))},
+		"plan-radius":  {radii},
 		"apply":        thenApplied(run.Finished, applied, applied),
 		"apply-failed": thenApplied(run.Finished, applied, failed),
 		"apply-lost":   thenApplied(run.Lost, applied),

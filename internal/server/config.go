@@ -69,6 +69,8 @@ type Config struct {
 	Bindings placement.Bindings
 	// RunTimeout is how long a run may work. Zero means for ever.
 	RunTimeout time.Duration
+	// NoMirror keeps the states of applies and drift runs out of the graph.
+	NoMirror bool
 
 	// QueryTimeout is how long a tenant's SQL may run. Zero means the default.
 	QueryTimeout time.Duration

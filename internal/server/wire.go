@@ -16,6 +16,7 @@ import (
 	"stategraph/internal/decision"
 	"stategraph/internal/drift"
 	"stategraph/internal/gitcache"
+	"stategraph/internal/graph"
 	"stategraph/internal/inbox"
 	"stategraph/internal/installation"
 	"stategraph/internal/issuer"
@@ -94,6 +95,7 @@ func (s *server) routes() (http.Handler, error) {
 	workers := &workerapi.API{
 		DefaultTokens: []string{s.ownToken, s.WorkerToken}, Bindings: s.Bindings, TimeLimit: s.RunTimeout,
 		Queue: s.runs, Bell: &s.bell, Sources: s.orchestrator.Analyzer, Gate: s, Issuer: identity, Closing: s.closing, Log: s.Log,
+		Graph: &graph.Store{Pool: s.store.Pool, Keys: s.store.Keys}, NoMirror: s.NoMirror,
 	}
 
 	r := chi.NewRouter()

@@ -106,6 +106,8 @@ func (api *API) result(w http.ResponseWriter, r *http.Request, a run.Attempt) er
 	if !slices.Contains([]protocol.Outcome{protocol.Succeeded, protocol.Failed, protocol.Interrupted, protocol.Skipped}, result.Outcome) {
 		return fmt.Errorf("%w: unknown outcome %.20q", errBadRequest, result.Outcome)
 	}
+	result.Radius = api.radius(r.Context(), a, task, result)
+	result.Basis = nil
 	return noContent(w, api.Queue.Report(r.Context(), a, task, result))
 }
 

@@ -136,5 +136,6 @@ func (api *API) equip(a *protocol.Assignment, pool string) (refusal string) {
 		return fmt.Sprintf("the secrets of the environment %q cannot be read; the server's log tells its operator why", place.Environment)
 	}
 	a.TimeLimitSeconds = int(api.TimeLimit.Seconds())
+	a.Mirror = !api.NoMirror && (a.Kind == protocol.Apply || a.Kind == protocol.Plan && a.Pull == 0)
 	return ""
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/google/uuid"
 
+	"stategraph/internal/graph"
 	"stategraph/internal/issuer"
 	"stategraph/internal/keptstate"
 	"stategraph/internal/placement"
@@ -43,6 +44,9 @@ type API struct {
 		Admit(ctx context.Context, a run.Attempt) error
 	}
 	Issuer *issuer.Issuer
+	Graph  *graph.Store
+	// NoMirror keeps workers from reading states for the graph, and refuses any that they send.
+	NoMirror bool
 	// Closing is closed when the server is shutting down, and ends waiting claims.
 	Closing <-chan struct{}
 	Log     *slog.Logger
@@ -64,6 +68,7 @@ func (api *API) Handler() http.Handler {
 		r.Get("/tasks/{task}/state", api.attempt(download(api.Queue.State)))
 		r.Put("/tasks/{task}/state", api.attempt(api.keep(keptstate.Current)))
 		r.Put("/tasks/{task}/rescue", api.attempt(api.keep(keptstate.Rescued)))
+		r.Put("/tasks/{task}/mirror", api.attempt(api.mirror))
 		r.Put("/tasks/{task}/result", api.attempt(api.result))
 	})
 	return r
@@ -104,7 +109,7 @@ func (api *API) fail(w http.ResponseWriter, r *http.Request, err error) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 	case errors.Is(err, run.ErrOver):
 		http.Error(w, err.Error(), http.StatusGone)
-	case errors.Is(err, run.ErrForbidden), errors.Is(err, run.ErrNoIdentity):
+	case errors.Is(err, run.ErrForbidden), errors.Is(err, run.ErrNoIdentity), errors.Is(err, run.ErrNoMirror):
 		http.Error(w, err.Error(), http.StatusForbidden)
 	case errors.Is(err, run.ErrNotFound), errors.Is(err, keptstate.ErrNone):
 		http.Error(w, err.Error(), http.StatusNotFound)

@@ -15,6 +15,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"stategraph/internal/graph"
 	"stategraph/internal/issuer"
 	"stategraph/internal/jobs"
 	"stategraph/internal/keyring"
@@ -53,6 +54,7 @@ type world struct {
 	client  *protocol.Client
 	bell    *run.Bell
 	closing chan struct{}
+	api     *workerapi.API
 }
 
 func newWorld(t *testing.T) *world {
@@ -64,12 +66,13 @@ func newWorld(t *testing.T) *world {
 		t:     t, ctx: ctx, bell: &run.Bell{}, closing: make(chan struct{}),
 		pull: must.Get(pull.Ensure(ctx, pool, must.Get(repo.Adopt(ctx, pool, operator, "github", vcs.Repo{ID: 1, Path: "acme/infra", Via: "github"})), 1)),
 	}
-	api := &workerapi.API{
+	w.api = &workerapi.API{
 		DefaultTokens: []string{"", poolToken}, Bindings: bindings, Queue: w.Queue, Bell: w.bell, Sources: w, Gate: w, Closing: w.closing, Log: log,
 		Issuer: &issuer.Issuer{Keys: issuer.Keys{Pool: pool, Tenant: operator, Keyring: keys}, Log: log},
+		Graph:  &graph.Store{Pool: pool, Keys: keys},
 	}
 	router := chi.NewRouter()
-	router.Mount(protocol.Prefix, api.Handler())
+	router.Mount(protocol.Prefix, w.api.Handler())
 	server := httptest.NewServer(router)
 	t.Cleanup(server.Close)
 	w.url, w.client = server.URL+protocol.Prefix, must.Get(protocol.NewClient(server.URL, poolToken))

@@ -175,6 +175,7 @@ func (t *task) makePlan(ctx context.Context, s step) (_ string, err error) {
 	t.sealed = t.plan.Saved
 	t.result.Output, t.result.HasChanges = t.plan.Output, t.plan.HasChanges
 	t.result.Changes, t.result.Fingerprint = t.plan.Changes, t.plan.Fingerprint
+	t.result.ChangesOutputs, t.result.Basis = len(t.plan.Changing) > 0, t.basis(ctx, s.shell)
 	return t.plan.Output, t.checkPlanFile()
 }
 

@@ -91,10 +91,12 @@ func (s *shell) run(ctx context.Context, c process) (string, error) {
 			cmd.Env = append(cmd.Env, name+"="+value)
 		}
 	}
-	s.session.note("$ " + c.Label)
+	if !c.Quiet {
+		s.session.note("$ " + c.Label)
+	}
 	var record transcript
 	log := s.session.log
-	if c.ReadAlways {
+	if c.ReadAlways || c.Quiet {
 		log = io.Discard
 	}
 	masked := s.session.masker.Writer(io.MultiWriter(&record, log))

@@ -148,7 +148,8 @@ func (t *task) saveApplied(ctx context.Context, sh *shell) error {
 	return err
 }
 
-// leaveState takes the state out of a throwaway tree, with what the commands of an apply did to it.
+// leaveState takes the state out of a throwaway tree, with what the commands of an apply did to it. It saves the
+// state even if ctx has ended, and mirrors only one that is safe.
 func (t *task) leaveState(ctx context.Context) error {
 	if t.InPlace {
 		if err := t.loan.end(); err != nil {
@@ -157,11 +158,12 @@ func (t *task) leaveState(ctx context.Context) error {
 		return t.stateErr
 	}
 	if t.stateErr == nil && t.applies && t.ranCommand {
-		t.stateErr = t.saveLocalState(ctx)
+		t.stateErr = t.saveLocalState(context.WithoutCancel(ctx))
 	}
 	if t.stateErr != nil {
 		return t.stateErr // The file may be the only copy.
 	}
+	t.mirrorState(ctx)
 	return t.removeState()
 }
 

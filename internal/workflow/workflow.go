@@ -56,6 +56,8 @@ type Job struct {
 	Providers *providercache.Cache
 	// Hooks are those of the job's run, or nil.
 	Hooks *Hooks
+	// Mirror is nil for a job whose state is not mirrored.
+	Mirror *Mirror
 }
 
 // Run runs the job. Its steps stop when ctx ends, but its state is saved even so.
@@ -71,7 +73,7 @@ func Run(ctx context.Context, job Job) protocol.Result {
 	if interrupted {
 		err = errors.New("the run was cancelled before this dirspace finished")
 	}
-	if stateErr := t.leaveState(context.WithoutCancel(ctx)); stateErr != nil && !errors.Is(err, stateErr) {
+	if stateErr := t.leaveState(ctx); stateErr != nil && !errors.Is(err, stateErr) {
 		err = errors.Join(err, stateErr)
 	}
 	if err != nil && t.applied {
