@@ -23,18 +23,8 @@ const (
 // the longest chain of their measured durations, which no schedule could beat, and against the longest chain of the
 // sleeps alone. It runs once, whatever -benchtime says.
 func BenchmarkBulkApply(b *testing.B) {
-	// It takes a minute, and testing calls it again for each b.N that it tries.
-	if bulkMetrics[b] == nil {
-		bulkMetrics[b] = measureBulk(b)
-	}
-	b.ReportMetric(0, "ns/op")
-	for unit, value := range bulkMetrics[b] {
-		b.ReportMetric(value, unit)
-	}
+	once(b, func() map[string]float64 { return measureBulk(b) })
 }
-
-// bulkMetrics is keyed by B so that each of -count's runs is measured afresh.
-var bulkMetrics = map[*testing.B]map[string]float64{}
 
 func measureBulk(b *testing.B) map[string]float64 {
 	dir := b.TempDir()

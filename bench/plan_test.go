@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -37,9 +36,9 @@ func BenchmarkWebhookToComment(b *testing.B) {
 		bare = append(bare, timeBare(b, version))
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(bot), "comment-ms")
-	b.ReportMetric(median(bare), "bare-ms")
-	b.ReportMetric(median(bot)/median(bare), "times-bare")
+	b.ReportMetric(medianMillis(bot), "comment-ms")
+	b.ReportMetric(medianMillis(bare), "bare-ms")
+	b.ReportMetric(medianMillis(bot)/medianMillis(bare), "times-bare")
 	b.ReportMetric(float64(len(forge.Calls())-forge.CallCount(sandbox.OpGitFetch)-forge.CallCount(sandbox.OpListPulls))/float64(version), "api-calls/plan")
 }
 
@@ -100,8 +99,8 @@ func timeBare(b *testing.B, version int) time.Duration {
 	return time.Since(start)
 }
 
-func median(times []time.Duration) float64 {
-	return float64(slices.Sorted(slices.Values(times))[len(times)/2]) / float64(time.Millisecond)
+func medianMillis(times []time.Duration) float64 {
+	return float64(median(times)) / float64(time.Millisecond)
 }
 
 func check(b *testing.B, err error) {

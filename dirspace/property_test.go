@@ -1,7 +1,6 @@
 package dirspace_test
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path"
@@ -13,16 +12,13 @@ import (
 	"pgregory.net/rapid"
 
 	"stategraph/dirspace"
+	"stategraph/internal/testkit/seeded"
 	"stategraph/tagquery"
 )
 
 // TestMain fixes the seed of the property tests. Flags on the command line still win.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "500", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
+	seeded.Rapid(500)
 	os.Exit(m.Run())
 }
 

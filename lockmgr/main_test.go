@@ -11,14 +11,13 @@ import (
 	"stategraph/dirspace"
 	"stategraph/internal/postgres/pgtest"
 	"stategraph/internal/testkit/must"
+	"stategraph/internal/testkit/seeded"
 	"stategraph/lockmgr"
 )
 
 func TestMain(m *testing.M) {
-	// These are defaults: the command line is parsed later.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "500", "rapid.steps": "60", "rapid.nofailfile": "true"} {
-		must.Do(flag.Set(name, value))
-	}
+	seeded.Rapid(500)
+	must.Do(flag.Set("rapid.steps", "60"))
 	os.Exit(pgtest.Main(m))
 }
 

@@ -31,7 +31,7 @@ func TestACommentCannotForgeAnAuditRow(t *testing.T) {
 	if err := (table.Table{Rows: [][]string{auditRow(audit.Record{Repo: "acme/infra", Entry: entry})}}).WriteText(&row); err != nil {
 		t.Fatal(err)
 	}
-	if want := "0001-01-01T00:00:00Z\tacme/infra\t-\t-\ta\t-\trefused\tx y  z [2J ; no\n"; row.String() != want {
+	if want := "0001-01-01T00:00:00Z  acme/infra  -  -  a  -  refused  x y  z [2J ; no\n"; row.String() != want {
 		t.Errorf("got %q, want %q", row.String(), want)
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"stategraph/internal/cloudauth"
 	"stategraph/internal/cloudauth/cloudtest"
 	"stategraph/internal/issuer"
-	"stategraph/internal/keyring"
+	"stategraph/internal/keyring/keytest"
 	"stategraph/internal/postgres/pgtest"
 	"stategraph/internal/protocol"
 	"stategraph/internal/tenant"
@@ -43,7 +43,7 @@ const (
 func startIssuer(t *testing.T) (string, cloudauth.TokenSource) {
 	ctx, pool := t.Context(), pgtest.New(t)
 	id := must.Get(tenant.Operator(ctx, pool))
-	ring := must.Get(keyring.Open(ctx, pool, id, keyring.Sources{MasterKey: strings.Repeat("ab", 32)}))
+	ring := keytest.Open(t, pool)
 	iss := &issuer.Issuer{Keys: issuer.Keys{Pool: pool, Tenant: id, Keyring: ring}, Log: slog.New(slog.DiscardHandler)}
 	mux := http.NewServeMux()
 	mux.HandleFunc(issuer.DiscoveryRoute, iss.ServeDiscovery)

@@ -1,7 +1,6 @@
 package decision_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -22,18 +21,14 @@ import (
 	"stategraph/internal/pull"
 	"stategraph/internal/report"
 	"stategraph/internal/run"
+	"stategraph/internal/testkit/seeded"
 	"stategraph/internal/vcs"
 	"stategraph/lockmgr"
 	"stategraph/tagquery"
 )
 
 func TestMain(m *testing.M) {
-	// These are defaults: the command line is parsed later.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "300", "rapid.shrinktime": "10s", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
+	seeded.Rapid(300)
 	os.Exit(m.Run())
 }
 

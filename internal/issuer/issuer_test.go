@@ -2,7 +2,6 @@ package issuer_test
 
 import (
 	"bytes"
-	"flag"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -19,18 +18,15 @@ import (
 	"stategraph/dirspace"
 	"stategraph/internal/cloudauth/cloudtest"
 	"stategraph/internal/issuer"
-	"stategraph/internal/keyring"
+	"stategraph/internal/keyring/keytest"
 	"stategraph/internal/postgres/pgtest"
 	"stategraph/internal/tenant"
 	"stategraph/internal/testkit/must"
+	"stategraph/internal/testkit/seeded"
 )
 
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
+	seeded.Rapid(100)
 	os.Exit(pgtest.Main(m))
 }
 
@@ -49,7 +45,7 @@ type world struct {
 func newWorld(t *testing.T) world {
 	ctx, pool := t.Context(), pgtest.New(t)
 	id := must.Get(tenant.Operator(ctx, pool))
-	ring := must.Get(keyring.Open(ctx, pool, id, keyring.Sources{MasterKey: strings.Repeat("ab", 32)}))
+	ring := keytest.Open(t, pool)
 	iss := &issuer.Issuer{Keys: issuer.Keys{Pool: pool, Tenant: id, Keyring: ring}, Log: slog.New(slog.DiscardHandler)}
 	mux := http.NewServeMux()
 	mux.HandleFunc(issuer.DiscoveryRoute, iss.ServeDiscovery)

@@ -13,7 +13,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"stategraph/internal/keyring"
+	"stategraph/internal/keyring/keytest"
 	"stategraph/internal/logpage"
 	"stategraph/internal/postgres/pgtest"
 	"stategraph/internal/protocol"
@@ -33,7 +33,7 @@ const logged = "<html><script>alert(1)</script> 100%s\n"
 func newPage(t *testing.T) (*logpage.Page, uuid.UUID) {
 	ctx, pool := t.Context(), pgtest.New(t)
 	operator := must.Get(tenant.Operator(ctx, pool))
-	keys := must.Get(keyring.Open(ctx, pool, operator, keyring.Sources{MasterKey: strings.Repeat("ab", 32)}))
+	keys := keytest.Open(t, pool)
 	record := must.Get(pull.Ensure(ctx, pool, must.Get(repo.Adopt(ctx, pool, operator, "github", vcs.Repo{ID: 1, Path: "acme/infra"})), 7))
 
 	plan := &run.Run{ID: uuid.New(), Kind: protocol.Plan, Head: "1a2b3c4d5e6f", Tasks: []run.Task{{}}}

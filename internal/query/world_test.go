@@ -12,7 +12,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"stategraph/internal/keyring"
+	"stategraph/internal/keyring/keytest"
 	"stategraph/internal/postgres/pgtest"
 	"stategraph/internal/refusal"
 	"stategraph/internal/tenant"
@@ -35,7 +35,7 @@ func newWorld(t testing.TB) world { return worldOn(t, pgtest.New(t)) }
 func worldOn(t testing.TB, pool *pgxpool.Pool) world {
 	t.Helper()
 	w := world{acme: seedTenant(t, pool, "acme"), rival: seedTenant(t, pool, "rival")}
-	w.Service = New(pool, must.Get(keyring.Open(t.Context(), pool, w.acme, keyring.Sources{MasterKey: strings.Repeat("ab", 32)})), 0)
+	w.Service = New(pool, keytest.Open(t, pool), 0)
 	return w
 }
 

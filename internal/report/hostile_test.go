@@ -2,7 +2,6 @@ package report_test
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"regexp"
@@ -22,15 +21,11 @@ import (
 	"stategraph/internal/protocol"
 	"stategraph/internal/report"
 	"stategraph/internal/run"
+	"stategraph/internal/testkit/seeded"
 )
 
 func TestMain(m *testing.M) {
-	// These are defaults: the command line is parsed later.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "200", "rapid.shrinktime": "5s", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
+	seeded.Rapid(200)
 	os.Exit(m.Run())
 }
 

@@ -12,7 +12,7 @@ var (
 		`(private|api|access|account|auth|primary|secondary|master|shared|license|admin|client|signing)[_-]?key|kube_(admin_)?config_raw`)
 	// aboutSecret are the endings of names that only refer to a secret, or describe one.
 	aboutSecret = regexp.MustCompile(`(?i:[_-](ids?|arns?|names?|type|ur[li]|endpoint|version|path|file|policy|status|source|method|` +
-		`algorithm|enabled|at|time|date|validity|ttl)$|^(http_tokens|(creation|idempotency)_token)$)|[a-z](Id|Arn|Name)$`)
+		`algorithm|enabled|at|time|date|validity|ttl)$|^(http_tokens|secret_suffix|(creation|idempotency)_token)$)|[a-z](Id|Arn|Name)$`)
 	urlWithPassword = regexp.MustCompile(`://[^/@\s:]*:[^/@\s]+@`)
 	// reference is a cloud's full name for something, which under a secret's name says only where that is kept.
 	reference = regexp.MustCompile(`^(arn:|/subscriptions/|projects/|https://www\.googleapis\.com/)`)

@@ -68,7 +68,7 @@ func (r *Resource) Address() string { return r.address.String() }
 // Suffix is what the instance adds to its resource's address.
 func (i *Instance) Suffix() string { return keySuffix(i.Key) }
 
-// Encode writes the file as the engines do. It reads only the parts' JSON, and the outputs' names.
+// Encode writes the file as Terraform lays it out. It reads only the parts' JSON, and the outputs' names.
 func (f *File) Encode() ([]byte, error) {
 	var out bytes.Buffer
 	if err := json.Indent(&out, f.compact(), "", "  "); err != nil {

@@ -18,7 +18,7 @@ import (
 	"stategraph/internal/graph"
 	"stategraph/internal/issuer"
 	"stategraph/internal/jobs"
-	"stategraph/internal/keyring"
+	"stategraph/internal/keyring/keytest"
 	"stategraph/internal/postgres/pgtest"
 	"stategraph/internal/protocol"
 	"stategraph/internal/pull"
@@ -60,7 +60,7 @@ type world struct {
 func newWorld(t *testing.T) *world {
 	ctx, pool, log := t.Context(), pgtest.New(t), slog.New(slog.NewTextHandler(t.Output(), nil))
 	operator := must.Get(tenant.Operator(ctx, pool))
-	keys := must.Get(keyring.Open(ctx, pool, operator, keyring.Sources{MasterKey: strings.Repeat("ab", 32)}))
+	keys := keytest.Open(t, pool)
 	w := &world{
 		Queue: &run.Queue{Pool: pool, Jobs: must.Get(jobs.New(pool, log)), Keys: keys, Lease: time.Hour},
 		t:     t, ctx: ctx, bell: &run.Bell{}, closing: make(chan struct{}),
