@@ -126,7 +126,9 @@ CREATE TABLE instances (
     reads            uuid,
     reads_outputs    uuid,
     PRIMARY KEY (id, since)
-);
+    -- Most instances fit a page, and compressing them would slow both loads and queries. Ciphertext never shrinks.
+) WITH (toast_tuple_target = 8160);
+ALTER TABLE instances ALTER sealed SET STORAGE EXTERNAL;
 CREATE INDEX instances_state ON instances (state_id, until);
 CREATE INDEX instances_written ON instances (state_id, since);
 CREATE INDEX instances_resource ON instances (resource_id) WHERE until IS NULL;

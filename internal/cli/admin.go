@@ -121,7 +121,7 @@ func loadState(cmd *cobra.Command, store *server.Store, slot keptstate.Slot, fil
 		return err
 	}
 	// PowerShell's redirection saves UTF-16, and some editors add a BOM.
-	data = []byte(charset.Decode(data))
+	data = charset.UTF8(data)
 	var state struct {
 		Lineage   string            `json:"lineage"`
 		Resources []json.RawMessage `json:"resources"`

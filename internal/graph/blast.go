@@ -38,10 +38,6 @@ func (s *Store) BlastRadius(ctx context.Context, st State, reach Reach, addresse
 		return nil, st.deleted()
 	}
 	err = s.snapshot(ctx, func(tx pgx.Tx) error {
-		// Every step is a lookup by key. Just after a load the planner has no statistics, and would not see that.
-		if _, err := tx.Exec(ctx, `SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL jit = off`); err != nil {
-			return err
-		}
 		seeds, err := findSeeds(ctx, tx, st, addresses)
 		if err != nil {
 			return err

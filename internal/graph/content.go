@@ -8,6 +8,8 @@ import (
 	"hash"
 	"io"
 	"slices"
+	"strconv"
+	"sync"
 
 	"github.com/google/uuid"
 
@@ -67,6 +69,8 @@ type edge struct {
 // rowID hashes what names a row within its state. A resource's id is also the target of edges that name it in full.
 func rowID(state uuid.UUID, kind byte, name string) id {
 	sum := sha256.Sum256(append(append(state[:], kind), name...))
+	// A state's rows stay together in the indexes, so that a load touches few of their pages.
+	copy(sum[:3], state[:])
 	sum[6], sum[8] = sum[6]&0x0f|0x80, sum[8]&0x3f|0x80 // a UUID of version 8
 	return id(sum[:16])
 }
@@ -83,27 +87,32 @@ type builder struct {
 	mac    hash.Hash
 }
 
-func newContent(st State, f *tfstate.File, reads map[*tfstate.Instance]remoteRead, mac hash.Hash) (*content, error) {
-	b := builder{state: st, reads: reads, mac: mac}
-	b.masker = tfstate.NewMasker(f, tfstate.Hints{Sensitive: func(i *tfstate.Instance) map[string]bool { return reads[i].sensitive }})
+func (s *Store) newContent(st State, f *tfstate.File, reads map[*tfstate.Instance]remoteRead) (*content, error) {
 	c := &content{lineage: f.Lineage, terraformVersion: postgres.Text(f.TerraformVersion), serial: f.Serial}
-	for n, edges := range f.Edges() {
-		r := &f.Resources[n]
-		resource := b.resource(r, edges)
-		c.resources = append(c.resources, resource)
-		for k := range r.Instances {
-			c.instances = append(c.instances, b.instance(r, resource.id, &r.Instances[k]))
+	var resources sync.WaitGroup
+	resources.Go(func() {
+		b := builder{state: st, mac: s.mac(st)}
+		for n, edges := range f.Edges() {
+			c.resources = append(c.resources, b.resource(&f.Resources[n], edges))
+		}
+	})
+	b := builder{state: st, mac: s.mac(st), reads: reads}
+	b.masker = tfstate.NewMasker(f, tfstate.Hints{Sensitive: func(i *tfstate.Instance) map[string]bool { return reads[i].sensitive }})
+	for n := range f.Resources {
+		for k := range f.Resources[n].Instances {
+			c.instances = append(c.instances, b.instance(&f.Resources[n], &f.Resources[n].Instances[k]))
 		}
 	}
 	for _, o := range f.Outputs {
 		c.outputs = append(c.outputs, b.output(o))
 	}
+	resources.Wait()
 
 	head, err := json.Marshal(header{File: f.JSON, Order: f.Order()})
 	if err != nil {
 		return nil, err
 	}
-	if c.digest = versionDigest(mac, head, c.resources, c.instances, c.outputs); !st.Mirror {
+	if c.digest = versionDigest(b.mac, head, c.resources, c.instances, c.outputs); !st.Mirror {
 		c.header = head
 	}
 	return c, nil
@@ -145,7 +154,7 @@ func (b builder) resource(r *tfstate.Resource, dependencies []tfstate.Edge) row 
 	}
 	for _, e := range dependencies {
 		edges = append(edges, edge{target: resourceID(b.state.ID, e.Target), direct: e.Direct})
-		made = fmt.Appendf(made, "%s %t\n", e.Target, e.Direct)
+		made = strconv.AppendBool(append(append(made, e.Target...), ' '), e.Direct)
 	}
 	address := r.Address()
 	resource := b.row(resourceID(b.state.ID, address), r.JSON, made, address, r.Module, r.Mode, r.Type, r.Name, postgres.Text(r.Provider), answersTo)
@@ -153,7 +162,7 @@ func (b builder) resource(r *tfstate.Resource, dependencies []tfstate.Edge) row 
 	return resource
 }
 
-func (b builder) instance(r *tfstate.Resource, resource id, i *tfstate.Instance) row {
+func (b builder) instance(r *tfstate.Resource, i *tfstate.Instance) row {
 	attributes, read := bounded(b.masker.Attributes(r, i)), b.reads[i]
 	made := attributes
 	if read.location != nil || read.outputs != nil {
@@ -161,7 +170,7 @@ func (b builder) instance(r *tfstate.Resource, resource id, i *tfstate.Instance)
 	}
 	address := r.Address()
 	return b.row(rowID(b.state.ID, 'i', address+i.Suffix()+" "+i.Deposed), i.JSON, made,
-		resource, address+i.Suffix(), address, i.StorableKey(), postgres.Text(i.Deposed), i.Tainted, attributes, read.location, read.outputs)
+		resourceID(b.state.ID, address), address+i.Suffix(), address, i.StorableKey(), postgres.Text(i.Deposed), i.Tainted, attributes, read.location, read.outputs)
 }
 
 func (b builder) output(o tfstate.Output) row {

@@ -89,6 +89,7 @@ type Reflection struct {
 func (s *Store) Mirror(ctx context.Context, r Reflection) error {
 	var (
 		st      State
+		receipt Receipt
 		located bool
 	)
 	err := pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) (err error) {
@@ -107,7 +108,7 @@ func (s *Store) Mirror(ctx context.Context, r Reflection) error {
 		st.rootDir = u.Origin.Dir
 		c, same, err := s.compare(ctx, tx, st, r.File)
 		if err == nil {
-			_, located, err = s.commit(ctx, tx, st, uuid.Nil, c, same, u)
+			receipt, located, err = s.commit(ctx, tx, st, uuid.Nil, c, same, u)
 		}
 		return err
 	})
@@ -116,10 +117,8 @@ func (s *Store) Mirror(ctx context.Context, r Reflection) error {
 		return fmt.Errorf("mirror the state of %s: %w", r.Key, err)
 	case !st.Mirror:
 		return s.deleteMirror(ctx, r)
-	case located && !st.Written():
-		return s.remaskReaders(ctx, st)
 	}
-	return nil
+	return s.settle(ctx, st, receipt.State.Instances-st.Instances, located && !st.Written())
 }
 
 func (s *Store) deleteMirror(ctx context.Context, r Reflection) error {

@@ -41,7 +41,10 @@ type Receipt struct {
 
 // Put makes a file the latest version of a state. If it is refused, nothing changes.
 func (s *Store) Put(ctx context.Context, to Target, u Upload) (r Receipt, err error) {
-	var located bool
+	var (
+		located bool
+		before  int
+	)
 	err = pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
 		st, _, err := s.obtain(ctx, tx, to)
 		if err != nil {
@@ -68,13 +71,24 @@ func (s *Store) Put(ctx context.Context, to Target, u Upload) (r Receipt, err er
 			return err
 		}
 		// An engine writes many times in one apply, and readers follow with applies of their own.
-		located = located && (u.Via == Imported || !st.Written())
+		located, before = located && (u.Via == Imported || !st.Written()), st.Instances
 		return nil
 	})
-	if err == nil && located {
-		err = s.remaskReaders(ctx, r.State)
+	if err == nil {
+		err = s.settle(ctx, r.State, r.State.Instances-before, located)
 	}
 	return r, err
+}
+
+// settle does what follows a write that has committed, and added some instances.
+func (s *Store) settle(ctx context.Context, st State, added int, located bool) error {
+	if added >= bulkLoad {
+		_ = s.analyze(ctx) // Autovacuum makes up for it.
+	}
+	if !located {
+		return nil
+	}
+	return s.remaskReaders(ctx, st)
 }
 
 func (st State) refuseIfMirror() error {
@@ -107,7 +121,7 @@ func (s *Store) compare(ctx context.Context, tx pgx.Tx, st State, f *tfstate.Fil
 	if err != nil {
 		return nil, false, err
 	}
-	if c, err = newContent(st, f, reads, s.mac(st)); err != nil || !st.Written() {
+	if c, err = s.newContent(st, f, reads); err != nil || !st.Written() {
 		return c, false, err
 	}
 	var digest []byte

@@ -72,6 +72,19 @@ func (s *Store) writeRows(ctx context.Context, tx pgx.Tx, st State, c *content) 
 	return instances.Counts, err
 }
 
+// bulkLoad is how many new instances make the planner's statistics wrong enough to matter.
+const bulkLoad = 1000
+
+// analyze follows a bulk load. Until autovacuum came by, the planner would take current rows to be rare, and scan them
+// all for each lookup. A small sample of the keys is enough to tell it otherwise.
+func (s *Store) analyze(ctx context.Context) error {
+	_, err := s.Pool.Exec(ctx, `
+		SET LOCAL default_statistics_target = 20;
+		ANALYZE (SKIP_LOCKED) states (id, tenant_id, name, deleted_at), resources (id, state_id, until, type, mode),
+			instances (id, state_id, since, until, resource_id, reads, reads_outputs), edges`)
+	return err
+}
+
 // stored is what is needed of a current row to tell whether it must be written.
 type stored struct {
 	since  int64

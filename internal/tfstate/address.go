@@ -42,7 +42,10 @@ func ParseAddress(text string) (Address, error) {
 
 func splitSteps(text string) (steps []step, ok bool) {
 	for {
-		end := strings.IndexAny(text+".", ".[")
+		end := strings.IndexAny(text, ".[")
+		if end < 0 {
+			end = len(text)
+		}
 		s := step{name: text[:end]}
 		text = text[end:]
 		if strings.HasPrefix(text, "[") {
@@ -79,7 +82,7 @@ func keyEnd(text string) int {
 }
 
 func isName(s string) bool {
-	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`.[]"`, r) })
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r == '.' || r == '[' || r == ']' || r == '"' })
 }
 
 func resourceAddress(module, mode, kind, name string) (a Address, err error) {
@@ -136,14 +139,14 @@ func (a Address) keyedTo(n int) string {
 	if len(a.modules) == 0 {
 		return a.block
 	}
-	parts := make([]string, 0, len(a.modules)+1)
+	text := make([]byte, 0, 128)
 	for i, m := range a.modules {
-		if i >= n {
-			m.key = ""
+		if text = append(append(text, "module."...), m.name...); i < n {
+			text = append(text, m.key...)
 		}
-		parts = append(parts, "module."+m.name+m.key)
+		text = append(text, '.')
 	}
-	return strings.TrimSuffix(strings.Join(append(parts, a.block), "."), ".")
+	return strings.TrimSuffix(string(append(text, a.block...)), ".")
 }
 
 // Resource is the address without its instance's key.

@@ -36,7 +36,7 @@ func Parse(data []byte) (*File, error) {
 	if len(data) > MaxSize {
 		return nil, ErrTooLarge
 	}
-	text := []byte(charset.Decode(data))
+	text := charset.UTF8(data)
 	compact := bytes.NewBuffer(make([]byte, 0, len(text)))
 	if err := json.Compact(compact, text); err != nil || !utf8.Valid(text) {
 		return nil, notJSON(text)
