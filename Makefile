@@ -37,7 +37,7 @@ lint: ## Run go vet and golangci-lint
 
 bench: ## Run the benchmarks, one package at a time
 	@scripts/setup git postgres tofu
-	go test -p 1 -timeout 30m -run '^$$' -bench . -benchtime $(BENCHTIME) ./bench/... ./dirspace/...
+	go test -p 1 -timeout 30m -run '^$$' -bench . -benchtime $(BENCHTIME) ./bench/... ./dirspace/... ./internal/query
 
 soak: ## Fuzz each target for FUZZTIME, then run every test, the slow ones included, three times under the race detector
 	@scripts/setup $(TEST_TOOLS) cc cdktf

@@ -149,7 +149,8 @@ func TestOnlyANewNameLooksLikeAnEmptyState(t *testing.T) {
 func TestAKeyIsSlowedPastItsRate(t *testing.T) {
 	l, key := newLimits(), uuid.New()
 	admitted := 0
-	for ; admitted < 100*burst && l.admit(key) == nil; admitted++ {
+	for admitted < 100*burst && l.admit(key) == nil {
+		admitted++
 	}
 	if admitted < burst || admitted == 100*burst {
 		t.Errorf("admitted %d calls at once", admitted)

@@ -96,13 +96,14 @@ func checkStopped(ctx context.Context, dataDir string, made bool) vcs.Finding {
 
 func checkSchema(ctx context.Context, pool *pgxpool.Pool) (_ vcs.Finding, current bool) {
 	var (
-		number                    int
-		readOnly, mayCreate, used bool
+		number                                  int
+		readOnly, mayCreate, mayMakeRoles, used bool
 	)
 	err := pool.QueryRow(ctx, `
 		SELECT current_setting('server_version_num')::int, current_setting('transaction_read_only')::bool,
-			coalesce(has_schema_privilege(current_schema(), 'CREATE'), false), to_regclass('tenants') IS NOT NULL`).
-		Scan(&number, &readOnly, &mayCreate, &used)
+			coalesce(has_schema_privilege(current_schema(), 'CREATE'), false) AND has_database_privilege(current_database(), 'CREATE'),
+			(SELECT rolsuper OR rolcreaterole FROM pg_roles WHERE rolname = current_user), to_regclass('tenants') IS NOT NULL`).
+		Scan(&number, &readOnly, &mayCreate, &mayMakeRoles, &used)
 	var pending bool
 	if err == nil {
 		pending, err = migrations.Pending(ctx, pool)
@@ -116,9 +117,11 @@ func checkSchema(ctx context.Context, pool *pgxpool.Pool) (_ vcs.Finding, curren
 	case readOnly:
 		return vcs.Fault("database", "it is read-only", "Point STATEGRAPH_DATABASE_URL at the primary, with a user that may write."), false
 	case pending && !mayCreate:
-		return vcs.Fault("database", "its user may not create tables", "Make that user the database's owner, or grant it CREATE on the schema."), false
+		return vcs.Fault("database", "its user may not create tables and schemas", "Make that user the database's owner, or grant it CREATE on the database and its schema."), false
 	case pending && used:
 		return vcs.Doubt("database", "its schema is an older release's, so stored installations are not checked", "Start `stategraph serve`, which migrates it."), false
+	case !mayMakeRoles:
+		return vcs.Doubt("database", "its user may not create roles, so `stategraph query` is refused", "Give that user CREATEROLE."), !pending
 	case pending:
 		return vcs.Fine("database", version+", empty; the first start makes the tables"), false
 	}
