@@ -53,6 +53,20 @@ CREATE UNIQUE INDEX states_mirror ON states (repository_id, dir, workspace) WHER
 CREATE INDEX states_listed ON states (tenant_id, name, workspace, id);
 CREATE INDEX states_locked ON states (locked_by) WHERE locked_by IS NOT NULL;
 
+-- Encrypted: the secrets that a state's latest version holds. One that is rotated loses its mark, while a copy may stay.
+CREATE TABLE state_secrets (
+    tenant_id uuid  NOT NULL REFERENCES tenants,
+    state_id  uuid  PRIMARY KEY REFERENCES states,
+    sealed    bytea NOT NULL
+);
+
+-- Rows to lock while a state is made with a name or a group, which has no row of its own to lock yet.
+CREATE TABLE state_claims (
+    tenant_id uuid NOT NULL REFERENCES tenants,
+    claim     text NOT NULL,
+    PRIMARY KEY (tenant_id, claim)
+);
+
 -- The counts are of instances.
 CREATE TABLE transaction_states (
     tenant_id      uuid    NOT NULL REFERENCES tenants,
@@ -147,8 +161,11 @@ CREATE TABLE outputs (
     sensitive boolean NOT NULL,
     -- Masked.
     value     jsonb   NOT NULL,
+    -- If nothing of it is masked: a hash of its name and value, by which a state that has read it may show it too.
+    shown     uuid,
     PRIMARY KEY (id, since)
 );
+CREATE INDEX outputs_shown ON outputs (shown);
 CREATE INDEX outputs_state ON outputs (state_id, until);
 
 -- The current dependencies. A state names them without module keys, so one target may be many resources; a row for

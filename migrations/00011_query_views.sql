@@ -49,7 +49,7 @@ COMMENT ON COLUMN stategraph_query.resources.address IS 'Such as module.net["eu"
 COMMENT ON COLUMN stategraph_query.resources.type IS 'Such as aws_subnet';
 COMMENT ON COLUMN stategraph_query.resources.name IS 'Such as private';
 COMMENT ON COLUMN stategraph_query.resources.module IS 'The module''s address; empty in the root module';
-COMMENT ON COLUMN stategraph_query.resources.provider IS 'The provider''s configuration, as the state file names it';
+COMMENT ON COLUMN stategraph_query.resources.provider IS 'As in the state file, such as provider["registry.opentofu.org/hashicorp/aws"].eu';
 COMMENT ON COLUMN stategraph_query.resources.mode IS 'managed or data';
 COMMENT ON COLUMN stategraph_query.resources.state_name IS 'The state''s name';
 
@@ -123,21 +123,19 @@ COMMENT ON COLUMN stategraph_query.transactions.created_at IS 'When it began';
 COMMENT ON COLUMN stategraph_query.transactions.ended_at IS 'When it ended, or null';
 
 CREATE VIEW stategraph_query.runs WITH (security_barrier) AS
-    SELECT r.id, p.path AS repository, q.number AS pull_number, d.name AS drift_schedule, r.kind, r.state,
+    SELECT r.id, r.repository, r.pull_number, r.drift_schedule, r.kind, r.status,
         (SELECT count(*) FROM tasks WHERE run_id = r.id) AS dirspaces,
         (SELECT count(*) FROM tasks WHERE run_id = r.id AND result->>'outcome' = 'failed') AS failed_dirspaces,
         r.error, r.requested_by, r.route, r.head, r.dest_branch, r.pool, r.environment, r.worker, r.created_at,
         r.started_at, r.ended_at
-    FROM runs r JOIN repositories p ON p.id = r.repository_id
-        LEFT JOIN pull_requests q ON q.id = r.pull_id LEFT JOIN drift_schedules d ON d.id = r.drift_id
-    WHERE r.tenant_id = (SELECT id FROM query_tenant);
+    FROM run_overviews r WHERE r.tenant_id = (SELECT id FROM query_tenant);
 COMMENT ON VIEW stategraph_query.runs IS 'The plans, applies and builds that workers were asked for.';
 COMMENT ON COLUMN stategraph_query.runs.id IS 'The run''s id';
 COMMENT ON COLUMN stategraph_query.runs.repository IS 'The repository''s path on its forge';
 COMMENT ON COLUMN stategraph_query.runs.pull_number IS 'Its pull request''s number, or null';
 COMMENT ON COLUMN stategraph_query.runs.drift_schedule IS 'Its drift schedule''s name, or null';
 COMMENT ON COLUMN stategraph_query.runs.kind IS 'plan, apply or build';
-COMMENT ON COLUMN stategraph_query.runs.state IS 'queued, claimed, running, finished, aborted or lost';
+COMMENT ON COLUMN stategraph_query.runs.status IS 'queued, running, succeeded, failed, aborted or lost';
 COMMENT ON COLUMN stategraph_query.runs.dirspaces IS 'How many dirspaces it covers';
 COMMENT ON COLUMN stategraph_query.runs.failed_dirspaces IS 'How many of them failed';
 COMMENT ON COLUMN stategraph_query.runs.error IS 'Why the run as a whole failed or was aborted';

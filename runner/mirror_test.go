@@ -12,6 +12,7 @@ import (
 	"stategraph/internal/protocol"
 	"stategraph/internal/providercache/providertest"
 	"stategraph/internal/testkit/verify"
+	"stategraph/internal/tfstate"
 )
 
 // mirroredApply plans a task, and applies it in a run that asks for a mirror.
@@ -50,7 +51,7 @@ resource "terraform_data" "it" { triggers_replace = [%d, sensitive("marked-canar
 	a := w.mirroredApply(root(1))
 	w.succeeded(a, 0)
 	verify.Equal(t, a.calls[len(a.calls)-3:], []string{"PUT mirror", "PUT result", "POST finish"})
-	where := protocol.Backend{Type: "http", Config: fmt.Appendf(nil, `{"address":%q}`, address), Workspace: "default"}
+	where := tfstate.Backend{Type: "http", Config: fmt.Appendf(nil, `{"address":%q}`, address), Workspace: "default"}
 	verify.Equal(t, a.mirrors[0].Backend, where)
 	w.contains(string(a.mirrors[0].State), `"name":"it"`, "(sensitive)")
 	w.lacks(string(a.mirrors[0].State), "canary")
@@ -71,7 +72,7 @@ func TestFailedApplyMirrorsWhatItMade(t *testing.T) {
 	a := w.mirroredApply(task)
 	w.failed(a, 0, "apply failed")
 	w.contains(string(a.mirrors[0].State), `"status":"tainted"`)
-	verify.Equal(t, a.mirrors[0].Backend, protocol.Backend{Type: "local", Config: []byte(`{"path":"terraform.tfstate.d/prod/terraform.tfstate"}`)})
+	verify.Equal(t, a.mirrors[0].Backend, tfstate.Backend{Type: "local", Config: []byte(`{"path":"terraform.tfstate.d/prod/terraform.tfstate"}`)})
 }
 
 // cancelledApply is an apply with a mirror that was interrupted after it made terraform_data.first.

@@ -118,5 +118,9 @@ func TestAnApplyKeepsOthersOutUntilItEndsOrIsUnlocked(t *testing.T) {
 		w.run("stategraph", "tx", "abort", w.list("transaction_id", "locks", "list")[0])
 		verify.Equal(t, w.list("note", "tx", "list", "--status", "aborted"), []string{"aborted by admin", "force-unlocked by admin"})
 		stage.Matches(t, w.run(engine, "plan"), "No changes")
+
+		w.run("stategraph", "states", "delete", "--state", "app", "--force")
+		w.fails(`state\s+app\s+was\s+deleted`, engine, "plan")
+		w.fails("was deleted; `stategraph tx list --state ", "stategraph", "tx", "list", "--state", "app")
 	})
 }

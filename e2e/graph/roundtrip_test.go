@@ -115,6 +115,18 @@ func TestAnEnginesStateComesBackEqualAndPlansNoChanges(t *testing.T) {
 	})
 }
 
+func TestAnImportKeepsItsWorkspace(t *testing.T) {
+	w := newWorld(t)
+	w.write("main.tf", `resource "terraform_data" "a" {}`)
+	for _, workspace := range []string{"prod", "staging"} {
+		w.run("tofu", "workspace", "new", workspace)
+		w.run("tofu", "apply", "-auto-approve")
+	}
+	w.run("sh", "-c", `tofu state pull | "$0" import tf --name app -`, stage.Binary(t))
+	w.run("stategraph", "import", "tf", "--name", "app", "terraform.tfstate.d/prod/terraform.tfstate")
+	verify.Equal(t, w.list("name workspace instances", "states", "list"), []string{"app prod 1", "app staging 1"})
+}
+
 func TestImportedRootsAreLinkedByTheirRemoteState(t *testing.T) {
 	w := newWorld(t)
 	network, app := w.in("network"), w.in("app")

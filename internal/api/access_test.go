@@ -46,6 +46,12 @@ func TestOnlyAnOperatorMakesOperators(t *testing.T) {
 	verify.Equal(t, w.call(admin, "GET /tenants", "").get("items.#.name"), `["default"]`)
 	w.expect(http.StatusBadRequest, "belongs to the tenant default", w.operator, "POST /keys?tenant=acme", `{"name": "k", "capability": "admin", "operator": true}`)
 
+	deputy := w.key("default", `"capability": "admin", "service_account": "deputy"`)
+	w.expect(http.StatusForbidden, "operator's key", deputy, "DELETE /keys/admin.key", "")
+	w.expect(http.StatusForbidden, "operator's key", deputy, "DELETE /members/admin", "")
+	w.expect(http.StatusForbidden, "operator's key", deputy, "POST /members", `{"name": "admin", "role": "read"}`)
+	w.expect(http.StatusOK, "", w.operator, "DELETE /members/deputy", "")
+
 	second := w.key("default", `"capability": "admin", "operator": true`)
 	w.expect(http.StatusOK, acme.state, second, "GET /states?tenant=acme", "")
 	w.expect(http.StatusOK, `"items":[]`, second, "GET /states", "")

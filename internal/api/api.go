@@ -5,6 +5,7 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,6 +18,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"stategraph/internal/auth"
+	"stategraph/internal/diag"
 	"stategraph/internal/graph"
 	"stategraph/internal/query"
 	"stategraph/internal/refusal"
@@ -131,15 +133,25 @@ var statuses = map[refusal.Kind]int{
 	internalFault:           http.StatusInternalServerError,
 }
 
+// shown is what a caller is told of an error.
+func shown(err error) *refusal.Error {
+	if why, refused := errors.AsType[*refusal.Error](err); refused {
+		return why
+	}
+	return &refusal.Error{Kind: internalFault, Message: "the server could not do this; its log says why"}
+}
+
 // fail answers with an error. It does nothing for nil, or for a caller that has gone.
 func (a *api) fail(w http.ResponseWriter, req *http.Request, err error) {
 	if err == nil || req.Context().Err() != nil {
 		return
 	}
-	why, refused := errors.AsType[*refusal.Error](err)
-	if !refused {
-		a.Log.Error("an API call failed", "method", req.Method, "route", chi.RouteContext(req.Context()).RoutePattern(), "error", err)
-		why = &refusal.Error{Kind: internalFault, Message: "the server could not do this; its log says why"}
+	why := shown(err)
+	if route := chi.RouteContext(req.Context()).RoutePattern(); why.Kind == internalFault {
+		a.Log.Error("an API call failed", "method", req.Method, "route", route, "error", err)
+	} else if strings.Contains(route, backendPath) {
+		// The engines print only the status.
+		a.Log.Warn("refused an engine's call", "method", req.Method, "state", diag.Quote(chi.URLParam(req, stateParam.name)), "reason", why.Message)
 	}
 	switch why.Kind {
 	case refusal.Unauthenticated:
@@ -152,12 +164,14 @@ func (a *api) fail(w http.ResponseWriter, req *http.Request, err error) {
 }
 
 func writeJSON[T any](w http.ResponseWriter, status int, v T) error {
-	body, err := json.Marshal(v)
-	if err != nil {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", jsonType)
 	w.WriteHeader(status)
-	_, _ = w.Write(append(body, '\n')) // It fails only for a caller that has gone.
+	_, _ = w.Write(body.Bytes()) // It fails only for a caller that has gone.
 	return nil
 }

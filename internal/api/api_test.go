@@ -1,17 +1,20 @@
 package api
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/uuid"
 	"github.com/tidwall/gjson"
 
+	"stategraph/e2e/stage"
 	"stategraph/internal/refusal"
 	"stategraph/internal/testkit/must"
 	"stategraph/internal/testkit/verify"
@@ -100,8 +103,9 @@ func TestBadRequestsAreToldWhatIsWrong(t *testing.T) {
 		{"POST /keys", `{"name": "k", "capability": "apply"}`, "say which states"},
 		{"POST /keys", `{"name": "k", "capability": "read", "states": ["a"]}`, "holds for every state"},
 		{"POST /keys", `{"name": "k", "capability": "plan", "states": ["a:"]}`, "does not name states"},
-		{"POST /keys", `{"name": "k", "capability": "read", "expires": "2001-01-01"}`, "not a time to come"},
-		{"POST /keys", `{"name": "k", "capability": "read", "expires": "30", "service_account": "new"}`, "not a time to come"},
+		{"POST /keys", `{"name": "k", "capability": "read", "expires": "9999-12-31T23:59:59-05:00"}`, "cannot expire"},
+		{"POST /keys", `{"name": "k", "capability": "read", "expires": "2001-01-01"}`, "cannot expire"},
+		{"POST /keys", `{"name": "k", "capability": "read", "expires": "30", "service_account": "new"}`, "cannot expire"},
 	} {
 		w.expect(http.StatusBadRequest, c[2], acme.admin, c[0], c[1])
 	}
@@ -144,6 +148,34 @@ func TestOnlyANewNameLooksLikeAnEmptyState(t *testing.T) {
 		w.expect(http.StatusConflict, "is a mirror", acme.admin, fmt.Sprintf(request, "/states/"+acme.state), acme.file(2))
 	}
 	w.expect(http.StatusConflict, "is a mirror", acme.admin, "LOCK /states/"+acme.state+"/backend", lockBody)
+}
+
+func TestAWriteThatTheServerLostFailsItsTransaction(t *testing.T) {
+	w := newWorld(t)
+	acme := w.team("acme")
+	w.expect(http.StatusOK, "", acme.admin, "LOCK /states/acme-net/backend", `{"ID": "lock-1", "Operation": "OperationTypeApply", "Created": "2026-01-01T00:00:00+24:00"}`)
+	must.Get(w.Pool.Exec(t.Context(), `ALTER TABLE instances ADD CONSTRAINT broken CHECK (false) NOT VALID`))
+	w.expect(http.StatusInternalServerError, "its log says why", acme.admin, "POST /states/acme-net/backend?ID=lock-1", acme.file(2))
+	w.expect(http.StatusOK, "", acme.admin, "UNLOCK /states/acme-net/backend", lockBody)
+	w.expect(http.StatusOK, "its log says why", acme.admin, "GET /transactions?status=failed", "")
+}
+
+func TestOneTenantsWaitingCallsLeaveRoomForAnothers(t *testing.T) {
+	w := newWorld(t)
+	acme, rival := w.team("acme"), w.team("rival")
+	writer := must.Get(w.Pool.Begin(t.Context()))
+	must.Get(writer.Exec(t.Context(), `SELECT FROM states WHERE id = $1 FOR UPDATE`, acme.state))
+	var engines sync.WaitGroup
+	for range 2 * Connections {
+		engines.Go(func() { w.call(acme.admin, "LOCK /states/acme-net/backend", lockBody) })
+	}
+	must.Do(stage.Until(func(ctx context.Context) (waiting bool, err error) {
+		err = w.Pool.QueryRow(ctx, `SELECT count(*) = $1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`, laneWidth).Scan(&waiting)
+		return waiting, err
+	}))
+	w.expect(http.StatusOK, "", rival.admin, "LOCK /states/rival-net/backend", lockBody)
+	must.Do(writer.Rollback(t.Context()))
+	engines.Wait()
 }
 
 func TestAKeyIsSlowedPastItsRate(t *testing.T) {

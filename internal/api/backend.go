@@ -16,29 +16,31 @@ import (
 	"stategraph/internal/refusal"
 )
 
-// maxLockInfo bounds what an engine says of itself.
-const maxLockInfo = 64 << 10
+const (
+	backendPath = "/states/{state}/backend"
+	// maxLockInfo bounds what an engine says of itself.
+	maxLockInfo = 64 << 10
+)
 
 var lockIDParam = param{name: "ID", doc: "The id of the engine's lock, if it has one."}
 
 func (a *api) backendRoutes() []route {
-	const backend = "/states/{state}/backend"
 	state := []param{stateParam}
 	file, lockInfo := reflect.TypeFor[stateFile](), reflect.TypeFor[graph.LockInfo]()
-	locking := map[int]reflect.Type{http.StatusOK: nil, http.StatusLocked: lockInfo}
-	lock, unlock := handler{handle: a.lock, body: lockInfo, answers: locking}, handler{handle: a.unlock, body: lockInfo, answers: locking}
+	locking := map[int]reflect.Type{http.StatusOK: nil, http.StatusLocked: lockInfo, http.StatusConflict: lockInfo}
+	lock, unlock := handler{handle: asLock(a.lock), body: lockInfo, answers: locking}, handler{handle: asLock(a.unlock), body: lockInfo, answers: locking}
 	return []route{{
-		method: http.MethodGet, path: backend, id: "backendGet", summary: "The http backend: read the state", needs: auth.Plan, params: state, lane: files,
+		method: http.MethodGet, path: backendPath, id: "backendGet", summary: "The http backend: read the state", needs: auth.Plan, params: state, lane: files,
 		handler: handler{handle: a.pull, answers: map[int]reflect.Type{http.StatusOK: file, http.StatusNoContent: nil}},
 	}, {
-		method: http.MethodPost, path: backend, id: "backendPut", summary: "The http backend: write the state", needs: auth.Apply,
+		method: http.MethodPost, path: backendPath, id: "backendPut", summary: "The http backend: write the state", needs: auth.Apply,
 		params: []param{stateParam, lockIDParam}, lane: files,
 		handler: handler{handle: a.push, body: file, answers: map[int]reflect.Type{http.StatusOK: nil}},
 	},
-		{method: methodLock, path: backend, id: "backendLock", summary: "The http backend: lock the state", needs: auth.Plan, params: state, handler: lock},
-		{method: methodUnlock, path: backend, id: "backendUnlock", summary: "The http backend: unlock the state", needs: auth.Plan, params: state, handler: unlock},
-		{method: http.MethodPost, path: backend + "/lock", id: "lockState", summary: "LOCK, for a proxy that refuses that method", needs: auth.Plan, params: state, handler: lock},
-		{method: http.MethodDelete, path: backend + "/lock", id: "unlockState", summary: "UNLOCK, likewise", needs: auth.Plan, params: state, handler: unlock},
+		{method: methodLock, path: backendPath, id: "backendLock", summary: "The http backend: lock the state", needs: auth.Plan, params: state, handler: lock},
+		{method: methodUnlock, path: backendPath, id: "backendUnlock", summary: "The http backend: unlock the state", needs: auth.Plan, params: state, handler: unlock},
+		{method: http.MethodPost, path: backendPath + "/lock", id: "lockState", summary: "LOCK, for a proxy that refuses that method", needs: auth.Plan, params: state, handler: lock},
+		{method: http.MethodDelete, path: backendPath + "/lock", id: "unlockState", summary: "UNLOCK, likewise", needs: auth.Plan, params: state, handler: unlock},
 	}
 }
 
@@ -50,7 +52,7 @@ func (a *api) backendState(ctx context.Context, c *call, do auth.Capability) (to
 	switch {
 	case refusal.KindOf(err) != refusal.NotFound:
 		return found.Target(), &found, err
-	case isID(ref):
+	case isID(graph.ParseName(ref).Name):
 		return to, nil, refusal.Forbidden.Errorf("the tenant %s has no state with the id %s", c.grant.Tenant.Name, ref)
 	}
 	to = graph.Target{Tenant: c.tenant(), Name: graph.ParseName(ref)}
@@ -81,12 +83,10 @@ func (a *api) push(ctx context.Context, c *call) error {
 	if u.File, err = c.stateFile(); err == nil {
 		_, err = a.Graph.Put(ctx, to, u)
 	}
-	if why, refused := errors.AsType[*refusal.Error](err); refused {
-		// The engines print only the status.
-		a.Log.Warn("refused a write to a state", "state", to.Name.String(), "user", u.By.Name, "reason", why.Message)
-		return cmp.Or(a.Graph.NoteRefusal(ctx, to, u.LockID, u.By, why), err)
+	if err == nil {
+		return nil
 	}
-	return err
+	return errors.Join(err, a.Graph.NoteFailure(context.WithoutCancel(ctx), to, u.LockID, u.By, shown(err)))
 }
 
 func (c *call) lockInfo() (info graph.LockInfo, err error) {
@@ -111,7 +111,7 @@ func (a *api) lock(ctx context.Context, c *call) error {
 	if err != nil || st == nil && info.ForPlan() {
 		return err // A plan makes no state, and there is nothing to guard.
 	}
-	return c.showHolder(a.Graph.Lock(ctx, to, info, c.author()))
+	return a.Graph.Lock(ctx, to, info, c.author())
 }
 
 func (a *api) unlock(ctx context.Context, c *call) error {
@@ -123,16 +123,21 @@ func (a *api) unlock(ctx context.Context, c *call) error {
 	if err != nil || st == nil {
 		return err
 	}
-	return c.showHolder(a.Graph.Unlock(ctx, *st, info, c.may(auth.Apply, st.Name) == nil, c.author()))
+	return a.Graph.Unlock(ctx, *st, info, c.may(auth.Apply, st.Name) == nil, c.author())
 }
 
-// showHolder answers a [graph.LockedError] with the other lock, which the engines print. Other errors pass through.
-func (c *call) showHolder(err error) error {
-	locked, ok := errors.AsType[*graph.LockedError](err)
-	if !ok {
+// asLock answers with a lock where the engines expect one, and would print nothing else: Terraform shows its ID, and
+// OpenTofu its Info too.
+func asLock(handle func(context.Context, *call) error) func(context.Context, *call) error {
+	return func(ctx context.Context, c *call) error {
+		err := handle(ctx, c)
+		if locked, ok := errors.AsType[*graph.LockedError](err); ok {
+			info := *cmp.Or(locked.Holder.Lock, &graph.LockInfo{ID: locked.Holder.ID.String()})
+			info.Info = locked.Error()
+			return writeJSON(c.w, http.StatusLocked, info)
+		} else if refusal.KindOf(err) == refusal.Conflict {
+			return writeJSON(c.w, http.StatusConflict, graph.LockInfo{ID: "none: " + shown(err).Message})
+		}
 		return err
 	}
-	info := *locked.Holder.Lock
-	info.Info = locked.Error()
-	return writeJSON(c.w, http.StatusLocked, info)
 }

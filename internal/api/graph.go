@@ -25,7 +25,7 @@ var (
 
 func (a *api) graphRoutes() []route {
 	return []route{{
-		method: http.MethodPost, path: "/query", id: "query", summary: "Run read-only SQL", needs: auth.Read,
+		method: http.MethodPost, path: "/query", id: "query", summary: "Run read-only SQL", needs: auth.Read, lane: unlimited,
 		handler: taking(http.StatusOK, func(ctx context.Context, c *call, r QueryRequest) (query.Result, error) {
 			return a.Query.Run(ctx, c.tenant(), r.SQL, r.Limit)
 		}),

@@ -28,11 +28,16 @@ const (
 type lane int
 
 const (
-	// quick calls wait for nothing.
-	quick lane = iota
+	// brief calls take moments, unless they wait for a row that a write holds.
+	brief lane = iota
 	reads
 	files
+	// unlimited calls have limits of their own, or hold no connection for long.
+	unlimited
 )
+
+// Connections is the size of a pool of which no one tenant can use all.
+const Connections = int(unlimited+1) * laneWidth
 
 type laneKey struct {
 	tenant uuid.UUID
@@ -63,7 +68,7 @@ func (l *limits) admit(key uuid.UUID) error {
 }
 
 func (l *limits) inLane(ctx context.Context, tenant uuid.UUID, which lane, work func(context.Context) error) error {
-	if which == quick {
+	if which == unlimited {
 		return work(ctx)
 	}
 	if which == reads {

@@ -90,7 +90,7 @@ func (p param) check(value string, inPath bool) error {
 	case len(value) > maxParam || !utf8.ValidString(value) || strings.ContainsRune(value, 0):
 		return refusal.Invalid.Errorf("%s must be UTF-8 text of up to %d bytes", p.name, maxParam)
 	case p.isID && uuid.Validate(value) != nil:
-		return refusal.Invalid.Errorf("%s is %s, which is not an id; a listing gives those", p.name, diag.Quote(value))
+		return refusal.Invalid.Errorf("%s is not an id: give the whole of one. %s", diag.Quote(value), p.doc)
 	case p.most > 0 && (notNumber != nil || n < 1 || n > p.most):
 		return refusal.Invalid.Errorf("%s is %s; give a number from 1 to %d", p.name, diag.Quote(value), p.most)
 	case p.choices != nil && !slices.Contains(p.choices, value):

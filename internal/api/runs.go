@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	runParam        = param{name: "run", doc: "The run's id.", isID: true}
+	runParam        = param{name: "run", doc: "The run's id, as `stategraph runs list` shows it.", isID: true}
 	repositoryParam = param{name: "repository", doc: "Only this repository's, as OWNER/NAME."}
 	pullParam       = param{name: "pull", doc: "Only those of the pull request with this number.", most: math.MaxInt32}
 	runKindParam    = param{name: "kind", doc: "Only this kind.", choices: texts([]protocol.Kind{protocol.Plan, protocol.Apply, protocol.Build})}
@@ -34,7 +34,7 @@ func (a *api) runRoutes() []route {
 		handler: answering(http.StatusOK, a.run),
 	}, {
 		method: http.MethodGet, path: "/runs/{run}/log", id: "getRunLog", summary: "Get the log of a run's latest attempt, so far", needs: auth.Read,
-		params:  []param{runParam},
+		params: []param{runParam}, lane: unlimited,
 		handler: handler{handle: a.log, answers: map[int]reflect.Type{http.StatusOK: reflect.TypeFor[plainText]()}},
 	}, {
 		method: http.MethodGet, path: "/locks", id: "listLocks", summary: "List the locks on dirspaces and states, the oldest first", needs: auth.Read,

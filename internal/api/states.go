@@ -29,7 +29,7 @@ var (
 	stateParam = param{name: "state", doc: "A state's id, NAME or NAME:WORKSPACE.", required: true}
 	// withinParam is stateParam as a filter.
 	withinParam = param{name: "state", doc: "Only this state, by its id, NAME or NAME:WORKSPACE."}
-	atParam     = param{name: "at", doc: "The transaction as of which to give the state.", isID: true}
+	atParam     = param{name: "at", doc: "The transaction as of which to give the state, as `stategraph tx list` shows it.", isID: true}
 	forceParam  = param{name: "force", doc: "With true, even a state that still manages something.", choices: []string{"true", "false"}}
 
 	nameParam      = param{name: "name", doc: "The name of the state, which is made if it is new.", required: true}

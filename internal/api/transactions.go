@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	transactionParam = param{name: "transaction", doc: "The transaction's id.", isID: true}
+	transactionParam = param{name: "transaction", doc: "The transaction's id, as `stategraph tx list` shows it.", isID: true}
 	txStatusParam    = param{name: "status", doc: "Only those with this status.", choices: texts(graph.Statuses)}
 )
 

@@ -158,7 +158,7 @@ func holderIn(ctx context.Context, tx pgx.Tx, t tenant.Tenant, r KeyRequest, by 
 
 // RevokeKey ends a key's use in a tenant. ref is its id, or its name if no other active key has that.
 func (s Service) RevokeKey(ctx context.Context, tenantID uuid.UUID, ref string, by Principal) (Key, error) {
-	found, err := selectKeys(ctx, s.Pool, tenantID, `(k.id::text = lower($2) OR k.name = $2 AND g.revoked_at IS NULL)`, ref)
+	found, err := selectKeys(ctx, s.Pool, tenantID, `(k.id::text = lower($2) OR k.name = $2 AND g.revoked_at IS NULL AND (k.expires_at IS NULL OR k.expires_at > now()))`, ref)
 	switch {
 	case err != nil:
 		return Key{}, fmt.Errorf("find a key: %w", err)
@@ -167,6 +167,8 @@ func (s Service) RevokeKey(ctx context.Context, tenantID uuid.UUID, ref string, 
 		return Key{}, refusal.NotFound.Errorf("no key of this tenant has that id or name; `stategraph keys list` shows them")
 	case len(found) > 1:
 		return Key{}, refusal.Conflict.Errorf("%d keys are named %s: give the id, from `stategraph keys list`", len(found), diag.Quote(ref))
+	case found[0].Operator && !by.Key.Operator:
+		return Key{}, by.RequireOperator()
 	}
 	_, err = s.Pool.Exec(ctx, `UPDATE key_grants SET revoked_at = now(), revoked_by = $3 WHERE tenant_id = $1 AND key_id = $2 AND revoked_at IS NULL`,
 		tenantID, found[0].ID, by.User)

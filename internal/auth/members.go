@@ -72,24 +72,31 @@ func (s Service) Members(ctx context.Context, tenantID uuid.UUID, p page.Request
 func (s Service) PutMember(ctx context.Context, tenantID uuid.UUID, m Membership, by Principal) (member Member, err error) {
 	err = pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
 		if member, err = putMember(ctx, tx, tenantID, m, by.User); err == nil && !m.Role.Includes(Admin) {
-			err = by.refuseLockout(member, tenantID)
+			err = by.mayDemote(ctx, tx, member, tenantID)
 		}
 		return err
 	})
 	return member, err
 }
 
-// refuseLockout keeps an admin from taking away the right with which it could undo that.
-func (p Principal) refuseLockout(m Member, tenantID uuid.UUID) error {
+// mayDemote keeps an admin from taking away the right with which it could undo that, or an operator's.
+func (p Principal) mayDemote(ctx context.Context, tx pgx.Tx, m Member, tenantID uuid.UUID) error {
 	if _, err := p.grantFor(tenantID.String()); m.userID == p.userID && err == nil {
 		return refusal.Conflict.Errorf("%s is the user of this very key, which could then no longer manage the tenant: ask another admin", m.Name)
 	}
-	return nil
+	operators, err := selectKeys(ctx, tx, tenantID, `k.operator AND g.revoked_at IS NULL AND u.id = $2`, m.userID)
+	if err != nil || len(operators) == 0 {
+		return err
+	}
+	return p.RequireOperator()
 }
 
 func putMember(ctx context.Context, tx pgx.Tx, tenantID uuid.UUID, m Membership, by string) (Member, error) {
 	if m.Name = strings.ToLower(m.Name); !validUser.MatchString(m.Name) {
 		return Member{}, refusal.Invalid.Errorf("%s cannot name a user: give a login or an email address", diag.Quote(m.Name))
+	}
+	if m.ServiceAccount && m.Name == operatorUser {
+		return Member{}, refusal.Conflict.Errorf("%s is a person, the server's operator: give the service account another name", m.Name)
 	}
 	if err := errors.Join(m.Role.check(), tenant.Lock(ctx, tx, tenantID)); err != nil {
 		return Member{}, err
@@ -126,7 +133,7 @@ func (s Service) RemoveMember(ctx context.Context, tenantID uuid.UUID, name stri
 		} else if err != nil {
 			return err
 		}
-		if err := by.refuseLockout(m, tenantID); err != nil {
+		if err := by.mayDemote(ctx, tx, m, tenantID); err != nil {
 			return err
 		}
 		_, err := tx.Exec(ctx, `

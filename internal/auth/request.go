@@ -40,7 +40,7 @@ func (r *KeyRequest) check() error {
 	bounded := r.Capability == Plan || r.Capability == Apply
 	switch {
 	case !isLabel(r.Name):
-		return refusal.Invalid.Errorf("a key needs a name of up to 200 characters that says what it is for")
+		return refusal.Invalid.Errorf("a key needs a name of up to 200 bytes that says what it is for")
 	case r.User != "" && r.ServiceAccount != "":
 		return refusal.Invalid.Errorf("a key is for a user or for a service account: give one")
 	case r.ServiceAccount != "" && len(r.AlsoTenants) > 0:
@@ -82,8 +82,8 @@ func (r *KeyRequest) expiry(now time.Time) (*time.Time, error) {
 	} else if at, err = time.Parse(time.RFC3339, text); err != nil {
 		at, _ = time.Parse(time.DateOnly, text) // What is none of these is left in the past.
 	}
-	if !at.After(now) {
-		return nil, refusal.Invalid.Errorf("%s is not a time to come: give 30d, 12h, a day in UTC such as %s, or never",
+	if !at.After(now) || at.After(now.AddDate(0, 0, maxDays)) {
+		return nil, refusal.Invalid.Errorf("a key cannot expire %s: give days (30d), hours (12h), a day to come in UTC (%s), or never",
 			diag.Quote(text), now.AddDate(0, 1, 0).Format(time.DateOnly))
 	}
 	return &at, nil

@@ -77,7 +77,7 @@ func calling(cmd *cobra.Command, formats []string, body func(r remote, args []st
 func refuseEmptyFlags(cmd *cobra.Command) (err error) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		if value := f.Value.String(); value == "" || value == "[]" {
-			err = fmt.Errorf("--%s is empty: give it a value, or leave it out", f.Name)
+			err = fmt.Errorf("--%s is empty: give it a value", f.Name)
 		}
 	})
 	return err
@@ -85,6 +85,9 @@ func refuseEmptyFlags(cmd *cobra.Command) (err error) {
 
 func arguments(n int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
+		if n == 0 && len(args) > 0 && cmd.Flags().Lookup("state") != nil {
+			return fmt.Errorf("%s takes no arguments: name a state with --state", cmd.CommandPath())
+		}
 		if len(args) != n || slices.Contains(args, "") {
 			return fmt.Errorf("write it as `%s`, with quotes around an argument that has spaces", strings.TrimSuffix(cmd.UseLine(), " [flags]"))
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -28,9 +29,9 @@ type naming struct {
 	group uuid.UUID
 }
 
-func (n *naming) add(cmd *cobra.Command) {
+func (n *naming) add(cmd *cobra.Command, byDefault string) {
 	n.name = requiredFlag(cmd, "name", "the state's `name`")
-	cmd.Flags().StringVar(&n.workspace, "workspace", "", "its `workspace` (default: default)")
+	cmd.Flags().StringVar(&n.workspace, "workspace", "", "its `workspace` (default: "+byDefault+")")
 	cmd.Flags().BoolVar(&n.relink, "relink", false, "replace a "+statedir.FileName+" that names another state")
 }
 
@@ -59,7 +60,7 @@ func (n *naming) link(r remote, st graph.State) error {
 func newStatesCreateCommand() *cobra.Command {
 	var n naming
 	cmd := &cobra.Command{Use: "create --name NAME", Short: "Make an empty state, and write " + statedir.FileName + " in this directory"}
-	n.add(cmd)
+	n.add(cmd, "default")
 	return calling(cmd, objectFormats, func(r remote, _ []string) error {
 		if err := n.read(); err != nil {
 			return err
@@ -83,7 +84,7 @@ this directory. A state that is there already takes only a later serial of its o
 		Example: "  stategraph import tf --name network terraform.tfstate\n  tofu state pull | stategraph import tf --name network -",
 		Args:    arguments(1),
 	}
-	n.add(cmd)
+	n.add(cmd, "the one that the file is from")
 	return group("import", "Bring a state into the graph", calling(cmd, objectFormats, func(r remote, args []string) error { return importState(r, &n, args[0]) }))
 }
 
@@ -96,7 +97,9 @@ func importState(r remote, n *naming, file string) error {
 		return err
 	}
 	source, path := r.InOrStdin(), ""
-	if file != "-" {
+	if file == "-" {
+		file = "standard input"
+	} else {
 		f, err := os.Open(file)
 		if err != nil {
 			return err
@@ -113,8 +116,8 @@ func importState(r remote, n *naming, file string) error {
 		return fmt.Errorf("%s: %w", file, tfstate.ErrTooLarge)
 	}
 
-	origin := statedir.Origin(dir, path, n.workspace)
-	query := map[string]string{"name": *n.name, "workspace": n.workspace, "location": string(origin.Location), "dir": origin.Dir}
+	origin, workspace := statedir.Origin(dir, path, os.Getenv("TF_WORKSPACE"))
+	query := map[string]string{"name": *n.name, "workspace": cmp.Or(n.workspace, workspace), "location": string(origin.Location), "dir": origin.Dir}
 	if n.group != uuid.Nil {
 		query["group_id"] = n.group.String()
 	}

@@ -46,6 +46,8 @@ func (r remote) print(tables ...table.Table) error {
 type columns[T any] struct {
 	header []string
 	cells  func(T) []string
+	// none is what to say of an empty listing, if anything.
+	none string
 }
 
 func (c columns[T]) of(items []T) table.Table {
@@ -65,7 +67,10 @@ func (c columns[T]) list(r remote, call client.Call, limit int) error {
 	if err != nil {
 		return err
 	}
-	if more {
+	if len(items) == 0 && c.none != "" && r.format == "table" {
+		r.notef("%s", c.none)
+		return nil
+	} else if more {
 		defer r.notef("These are the first %d. Raise --limit, or give 0 for all.", limit)
 	}
 	if r.format == "json" {

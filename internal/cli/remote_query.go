@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -26,7 +27,10 @@ func newQueryCommand() *cobra.Command {
 		Example: `  stategraph query "SELECT type, count(*) FROM resources GROUP BY 1 ORDER BY 2 DESC"`,
 		Args:    arguments(1),
 	}
-	limit := cmd.Flags().Int("limit", query.DefaultRows, fmt.Sprintf("return at most this `many` rows, up to %d", query.MaxRows))
+	limit := cmd.Flags().Int("limit", query.DefaultRows, fmt.Sprintf("return at most this `many` rows; 0 for the most, which is %d", query.MaxRows))
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%.80v; put -- before SQL that starts with a comment, or see `stategraph query --help`", err)
+	})
 	return calling(cmd, listFormats, func(r remote, args []string) error {
 		sql := args[0]
 		if sql == "-" {
@@ -37,7 +41,7 @@ func newQueryCommand() *cobra.Command {
 			}
 			sql = charset.Decode(data)
 		}
-		result, err := client.Post[query.Result](r.Context(), r.api, client.Call{Path: []string{"query"}}, api.QueryRequest{SQL: sql, Limit: *limit})
+		result, err := client.Post[query.Result](r.Context(), r.api, client.Call{Path: []string{"query"}}, api.QueryRequest{SQL: sql, Limit: cmp.Or(*limit, query.MaxRows)})
 		if err != nil {
 			return err
 		}
@@ -119,6 +123,7 @@ func newSQLCommand() *cobra.Command {
 
 var dependentColumns = columns[graph.Dependent]{
 	header: []string{"state", "address", "distance"},
+	none:   "The states record nothing that depends on it.",
 	cells:  func(d graph.Dependent) []string { return []string{d.State, d.Address, strconv.Itoa(d.Distance)} },
 }
 
@@ -141,6 +146,7 @@ func newBlastRadiusCommand() *cobra.Command {
 
 var matchColumns = columns[graph.Match]{
 	header: []string{"state", "address", "attribute", "excerpt"},
+	none:   "No address holds that, and no value that is not masked.",
 	cells: func(m graph.Match) []string {
 		return []string{m.State, objectName(m.Address, m.Deposed), m.Attribute, m.Excerpt}
 	},

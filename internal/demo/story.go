@@ -9,6 +9,7 @@ import (
 	"stategraph/internal/policy"
 	"stategraph/internal/protocol"
 	"stategraph/internal/sandbox"
+	"stategraph/internal/shellword"
 	"stategraph/internal/vcs"
 )
 
@@ -106,6 +107,9 @@ func (s *session) handOver(ctx context.Context) error {
 		return err
 	}
 	s.current = s.pulls[len(s.pulls)-1]
+	s.say("Each apply has put its state in the graph. To query that from another terminal:")
+	s.block(`  export STATEGRAPH_API_BASE=`+s.serverURL+` STATEGRAPH_API_KEY="$(cat `+shellword.Quote(s.keyFile)+`)"`,
+		`  stategraph query "SELECT state_name, address FROM instances"`)
 	s.say(s.words("What you type is a comment on #3. Try `stategraph apply`, then `/open app` for a second pull request that runs into your lock. " +
 		"`/help` lists what else you can do, and `/quit` ends the demo. The log links work until then."))
 	return nil

@@ -35,10 +35,12 @@ type world struct {
 	site   sandbox.Kind
 	log    *slog.Logger
 
-	databaseURL string
-	db          *pgxpool.Pool
-	forge       *sandbox.Forge
-	repo        *sandbox.Repo
+	// serverURL and keyFile let the CLI in.
+	serverURL, keyFile string
+	databaseURL        string
+	db                 *pgxpool.Pool
+	forge              *sandbox.Forge
+	repo               *sandbox.Repo
 	// serverGone is closed once the server has returned.
 	serverGone chan struct{}
 
@@ -171,6 +173,7 @@ func (w *world) startServer(ctx context.Context) error {
 	defer cancel()
 	select {
 	case url := <-ready:
+		w.serverURL, w.keyFile = url, cfg.AdminKeyFile()
 		w.forge.SetWebhookURL(url + "/webhooks/" + string(w.site))
 		return nil
 	case <-w.serverGone:

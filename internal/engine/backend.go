@@ -12,27 +12,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"stategraph/internal/tfstate"
 
-	"stategraph/internal/protocol"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // LocalType is the type of the backend that keeps a state in a file.
 const LocalType = "local"
 
-// locatingSettings lists, for each type of backend, the settings that tell one state from another, each with the
-// variable that stands in for it. No other setting leaves the worker, as any may be a credential.
-var locatingSettings = map[string]map[string]string{
-	"azurerm":    {"storage_account_name": "", "container_name": "", "key": ""},
-	"cloud":      {"hostname": "TF_CLOUD_HOSTNAME", "organization": "TF_CLOUD_ORGANIZATION", "workspaces": ""},
-	"consul":     {"path": ""},
-	"cos":        {"bucket": "", "prefix": "", "key": ""},
-	"gcs":        {"bucket": "", "prefix": ""},
-	"http":       {"address": "TF_HTTP_ADDRESS"},
-	"kubernetes": {"namespace": "KUBE_NAMESPACE", "secret_suffix": ""},
-	"oss":        {"bucket": "", "prefix": "", "key": ""},
-	"remote":     {"hostname": "", "organization": "", "workspaces": ""},
-	"s3":         {"bucket": "", "key": "", "workspace_key_prefix": ""},
+// standIns are the variables that stand in for a backend's settings, by TYPE.SETTING.
+var standIns = map[string]string{
+	"cloud.hostname": "TF_CLOUD_HOSTNAME", "cloud.organization": "TF_CLOUD_ORGANIZATION", "http.address": "TF_HTTP_ADDRESS", "kubernetes.namespace": "KUBE_NAMESPACE",
 }
 
 // backendRecord is how init records the backend, with -backend-config applied.
@@ -57,30 +47,30 @@ func (t *terraform) readBackendRecord(sh Shell) (record backendRecord, err error
 	return record, nil
 }
 
-func (t *terraform) Backend(sh Shell) (backend protocol.Backend, file string, err error) {
+func (t *terraform) Backend(sh Shell) (backend tfstate.Backend, file string, err error) {
 	selected, _ := readSmallFile(filepath.Join(t.dir(sh), selectionFile)) // The default workspace has no such file.
 	workspace := cmp.Or(sh.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), defaultWorkspace)
 	if file, err = t.LocalState(sh, workspace); err != nil || file != "" {
-		return protocol.Backend{Type: LocalType}, file, err
+		return tfstate.Backend{Type: LocalType}, file, err
 	}
 	record, err := t.readBackendRecord(sh)
 	if err != nil {
 		return backend, "", err
 	}
 	config, err := locating(record.Backend.Type, record.Backend.Config, sh.Getenv)
-	return protocol.Backend{Type: record.Backend.Type, Config: config, Workspace: workspace}, "", err
+	return tfstate.Backend{Type: record.Backend.Type, Config: config, Workspace: workspace}, "", err
 }
 
-// locating keeps a backend's locatingSettings.
+// locating keeps the settings that tell one state from another. No other leaves the worker, as any may be a credential.
 func locating(backendType string, config json.RawMessage, getenv func(string) string) (json.RawMessage, error) {
 	given, kept := jsonObject(config), map[string]json.RawMessage{}
-	for name, variable := range locatingSettings[backendType] {
+	for _, name := range tfstate.PlaceKeys(backendType) {
 		var text string
 		if value := given[name]; value != nil && json.Unmarshal(value, &text) != nil {
 			kept[name] = value // The block of workspaces.
 			continue
 		}
-		if text == "" && variable != "" {
+		if variable := standIns[backendType+"."+name]; text == "" && variable != "" {
 			text = getenv(variable)
 		}
 		if name == "address" {

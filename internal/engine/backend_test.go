@@ -45,8 +45,8 @@ func TestBackendKeepsItsLocationAndNoCredential(t *testing.T) {
 		if c.read == "" {
 			c.read = c.recorded
 		}
-		want := tfstate.Backend{Type: c.backend, Config: "{" + c.read + "}", Workspace: "prod"}.Locate("")
-		location := tfstate.Backend{Type: got.Type, Config: string(got.Config), Workspace: got.Workspace}.Locate("")
+		want := tfstate.Backend{Type: c.backend, Config: []byte("{" + c.read + "}"), Workspace: "prod"}.Locate("")
+		location := got.Locate("")
 		if location != want || want == "" || file != "" || strings.Contains(string(got.Config), "hidden") {
 			t.Errorf("%s: %s is at %q, want %q and no credential", c.backend, got.Config, location, want)
 		}

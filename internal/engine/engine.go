@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"stategraph/internal/protocol"
+	"stategraph/internal/tfstate"
 )
 
 // Engine plans and applies one dirspace. In each method args are the user's extra arguments.
@@ -54,7 +55,7 @@ type Inspectable interface {
 	UnsavedState(sh Shell) string
 	// Backend says, after Init, where the selected workspace's state lives. Of the local backend it gives only the
 	// type, and a file as LocalState does.
-	Backend(sh Shell) (backend protocol.Backend, file string, err error)
+	Backend(sh Shell) (backend tfstate.Backend, file string, err error)
 	// Encrypts reports whether the root is set up to encrypt its state or its plans.
 	Encrypts(sh Shell) (bool, error)
 	// PullState returns the current state, which is unmasked. It is empty if there is none.

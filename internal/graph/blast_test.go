@@ -120,7 +120,7 @@ func TestStatesAreLinkedInEitherOrder(t *testing.T) {
 		origins [2]graph.Origin
 	}{
 		"by name":    {"http", tf.Object{"address": "https://example.com/api/v1/states/net/backend"}, [2]graph.Origin{}},
-		"by backend": {"s3", s3, [2]graph.Origin{{Location: tfstate.Backend{Type: "s3", Config: `{"bucket":"b","key":"net"}`}.Locate("")}}},
+		"by backend": {"s3", s3, [2]graph.Origin{{Location: tfstate.Backend{Type: "s3", Config: []byte(`{"bucket":"b","key":"net"}`)}.Locate("")}}},
 		"by path":    {"local", tf.Object{"path": "../net/terraform.tfstate"}, [2]graph.Origin{{Location: tfstate.OnDisk("/r/net/terraform.tfstate")}, {Dir: "/r/app"}}},
 		"by outputs": {"pg", tf.Object{}, [2]graph.Origin{}},
 	} {
@@ -171,4 +171,15 @@ func TestStatesOfDifferentTenantsAreNeverLinked(t *testing.T) {
 	other.put("app", consumer("http", tf.Object{"address": "http://example.com/api/v1/states/" + st.ID.String() + "/backend"}))
 	verify.Equal(t, w.radius("net", "t.vpc"), nil)
 	verify.Equal(t, other.seen("public-1234"), 0)
+}
+
+func TestOneInstanceOfAModuleCanDependOnAnother(t *testing.T) {
+	w := newWorld(t)
+	var resources []tf.Object
+	for name, peer := range map[string]string{"hub": "hub", "spoke": "hub", "island": "island"} {
+		resources = append(resources, tf.Resource(`module.r["`+name+`"].t.net`, tf.Instance(tf.Object{"id": "net-" + name})),
+			tf.Resource(`module.r["`+name+`"].t.link`, tf.Instance(tf.Object{"peers": []string{"net-" + peer}}, "module.r.t.net")))
+	}
+	w.put("net", tf.File(1, nil, resources...))
+	verify.Equal(t, w.radius("net", `module.r["hub"].t.net`), []string{`1 net module.r["hub"].t.link`, `1 net module.r["spoke"].t.link`})
 }

@@ -33,6 +33,7 @@ type content struct {
 	digest []byte
 
 	resources, instances, outputs []row
+	secrets                       []string
 }
 
 // header is what a version needs, besides its rows, to become a file again.
@@ -87,7 +88,7 @@ type builder struct {
 	mac    hash.Hash
 }
 
-func (s *Store) newContent(st State, f *tfstate.File, reads map[*tfstate.Instance]remoteRead) (*content, error) {
+func (s *Store) newContent(st State, f *tfstate.File, reads map[*tfstate.Instance]remoteRead, earlier []string) (*content, error) {
 	c := &content{lineage: f.Lineage, terraformVersion: postgres.Text(f.TerraformVersion), serial: f.Serial}
 	var resources sync.WaitGroup
 	resources.Go(func() {
@@ -97,15 +98,18 @@ func (s *Store) newContent(st State, f *tfstate.File, reads map[*tfstate.Instanc
 		}
 	})
 	b := builder{state: st, mac: s.mac(st), reads: reads}
-	b.masker = tfstate.NewMasker(f, tfstate.Hints{Sensitive: func(i *tfstate.Instance) map[string]bool { return reads[i].sensitive }})
+	b.masker = tfstate.NewMasker(f, tfstate.Hints{
+		Earlier: earlier, Remote: func(i *tfstate.Instance, v tfstate.Value) tfstate.Verdict { return reads[i].verdicts[v.Name] },
+	})
 	for n := range f.Resources {
 		for k := range f.Resources[n].Instances {
 			c.instances = append(c.instances, b.instance(&f.Resources[n], &f.Resources[n].Instances[k]))
 		}
 	}
 	for _, o := range f.Outputs {
-		c.outputs = append(c.outputs, b.output(o))
+		c.outputs = append(c.outputs, b.output(o, s.fingerprint(st.tenant, o.Value())))
 	}
+	c.secrets = b.masker.Secrets()
 	resources.Wait()
 
 	head, err := json.Marshal(header{File: f.JSON, Order: f.Order()})
@@ -173,9 +177,12 @@ func (b builder) instance(r *tfstate.Resource, i *tfstate.Instance) row {
 		resourceID(b.state.ID, address), address+i.Suffix(), address, i.StorableKey(), postgres.Text(i.Deposed), i.Tainted, attributes, read.location, read.outputs)
 }
 
-func (b builder) output(o tfstate.Output) row {
+func (b builder) output(o tfstate.Output, shown *id) row {
 	value := bounded(b.masker.Output(o))
-	return b.row(rowID(b.state.ID, 'o', o.Name), o.JSON, value, o.Name, o.Sensitive, value)
+	if bytes.Contains(value, []byte(tfstate.Placeholder)) || string(value) == tooLarge {
+		shown = nil
+	}
+	return b.row(rowID(b.state.ID, 'o', o.Name), o.JSON, value, o.Name, o.Sensitive, value, shown)
 }
 
 func bounded(copied []byte) []byte {

@@ -40,7 +40,7 @@ func versionAt(ctx context.Context, tx pgx.Tx, st State, at uuid.UUID) (version 
 	}
 	err = tx.QueryRow(ctx, `SELECT coalesce(max(version), 0) FROM state_versions WHERE state_id = $1 AND transaction_id = $2`, st.ID, at).Scan(&version)
 	if err == nil && version == 0 {
-		return 0, refusal.NotFound.Errorf("no transaction %s has written to %s; `stategraph tx list --state %s` names those that have", at, st, st.ID)
+		return 0, refusal.NotFound.Errorf("no transaction %s has written to %s: give a committed one from `stategraph tx list --state %s`", at, st, st.ID)
 	}
 	return version, err
 }

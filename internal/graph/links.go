@@ -3,103 +3,131 @@ package graph
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"stategraph/internal/postgres"
 	"stategraph/internal/tfstate"
 )
 
 // A locator is a hash of something that a terraform_remote_state may know a state by. Links are found by joining
 // locators as they are needed, so the two states can arrive in either order.
 
-// locator returns nil for an empty name.
-func (s *Store) locator(tenant uuid.UUID, name string) *id {
+func (s *Store) locator(tenant uuid.UUID, kind, name string) *id {
 	if name == "" {
 		return nil
 	}
-	mac := s.Keys.MAC("locator " + tenant.String())
+	mac := s.Keys.MAC(kind + " " + tenant.String())
 	mac.Write([]byte(name))
 	return (*id)(mac.Sum(nil))
 }
 
-func outputsLocator(fingerprint string) string {
-	if fingerprint == "" {
-		return ""
-	}
-	return "outputs " + fingerprint
+// located returns the locator of a location, or nil for none.
+func (s *Store) located(tenant uuid.UUID, at tfstate.Location) *id {
+	return s.locator(tenant, "location", string(at))
 }
 
-// addLocators reports whether any of the names is new.
-func (s *Store) addLocators(ctx context.Context, tx pgx.Tx, st State, names ...string) (bool, error) {
-	var locators []*id
-	for _, name := range names {
-		locators = append(locators, s.locator(st.tenant, name))
+// fingerprint returns the locator of a set of outputs, or nil for none.
+func (s *Store) fingerprint(tenant uuid.UUID, outputs ...tfstate.Value) *id {
+	var texts []string
+	for _, v := range outputs {
+		texts = append(texts, v.String())
 	}
-	tag, err := tx.Exec(ctx, `
+	slices.Sort(texts)
+	return s.locator(tenant, "outputs", strings.Join(texts, "\n"))
+}
+
+func (s *Store) addLocators(ctx context.Context, tx pgx.Tx, st State, locators ...*id) error {
+	_, err := tx.Exec(ctx, `
 		INSERT INTO state_locators (tenant_id, state_id, locator) SELECT $1, $2, l FROM unnest($3::uuid[]) l WHERE l IS NOT NULL
 		ON CONFLICT DO NOTHING`, st.tenant, st.ID, locators)
 	if err != nil {
-		return false, fmt.Errorf("record where %s lives: %w", st, err)
+		return fmt.Errorf("record where %s lives: %w", st, err)
 	}
-	return tag.RowsAffected() > 0, nil
+	return nil
 }
 
 // remoteRead is what an instance of terraform_remote_state reads.
 type remoteRead struct {
 	location, outputs *id
-	// sensitive says, of each output of the state that it reads, whether it is. It is nil if that state is not here.
-	sensitive map[string]bool
+	// verdicts are by the outputs' names.
+	verdicts map[string]tfstate.Verdict
 }
 
-// resolveReads finds the states that a file reads.
+// resolveReads finds what a file's terraform_remote_state instances read, and judges the outputs that they got. One
+// is public only if a state here has shown that very value: anyone who may import can claim a location.
 func (s *Store) resolveReads(ctx context.Context, tx pgx.Tx, st State, f *tfstate.File) (map[*tfstate.Instance]remoteRead, error) {
-	reads := map[*tfstate.Instance]remoteRead{}
-	var locators []*id
+	type question struct {
+		of   remoteRead
+		name string
+	}
+	var (
+		reads                           = map[*tfstate.Instance]remoteRead{}
+		questions                       []question
+		locations, fingerprints, values []*id
+		names                           []string
+	)
 	for n := range f.Resources {
+		if !f.Resources[n].IsRemoteState() {
+			continue
+		}
 		for k := range f.Resources[n].Instances {
-			if i := &f.Resources[n].Instances[k]; f.Resources[n].IsRemoteState() {
-				backend, outputs := i.Reads()
-				reads[i] = remoteRead{location: s.locator(st.tenant, string(backend.Locate(st.rootDir))), outputs: s.locator(st.tenant, outputsLocator(outputs))}
-				locators = append(locators, reads[i].location, reads[i].outputs)
+			i := &f.Resources[n].Instances[k]
+			backend, got := i.Reads()
+			read := remoteRead{location: s.located(st.tenant, backend.Locate(st.rootDir)), outputs: s.fingerprint(st.tenant, got...), verdicts: map[string]tfstate.Verdict{}}
+			for _, v := range got {
+				questions, names = append(questions, question{read, v.Name}), append(names, postgres.Text(v.Name))
+				locations, fingerprints, values = append(locations, read.location), append(fingerprints, read.outputs), append(values, s.fingerprint(st.tenant, v))
 			}
+			reads[i] = read
 		}
 	}
-	if len(reads) == 0 {
-		return nil, nil
+	if len(questions) == 0 {
+		return reads, nil
 	}
 
 	var (
-		known     = map[id]map[string]bool{}
-		locator   id
-		name      string
-		sensitive bool
+		n                int
+		sensitive, shown bool
 	)
 	rows, _ := tx.Query(ctx, `
-		SELECT l.locator, o.name, bool_or(o.sensitive) FROM state_locators l JOIN outputs o ON o.state_id = l.state_id AND o.until IS NULL
-		WHERE l.locator = ANY($1) AND l.state_id <> $2 GROUP BY 1, 2`, locators, st.ID)
-	_, err := pgx.ForEachRow(rows, []any{&locator, &name, &sensitive}, func() error {
-		if known[locator] == nil {
-			known[locator] = map[string]bool{}
+		SELECT n - 1, EXISTS (
+				SELECT FROM state_locators l JOIN outputs o ON o.state_id = l.state_id AND o.until IS NULL
+				WHERE l.locator IN (q.location, q.fingerprint) AND o.name = q.name AND o.sensitive),
+			EXISTS (SELECT FROM outputs WHERE shown = q.value AND state_id <> $5)
+		FROM unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::text[]) WITH ORDINALITY q (location, fingerprint, value, name, n)`,
+		locations, fingerprints, values, names, st.ID)
+	_, err := pgx.ForEachRow(rows, []any{&n, &sensitive, &shown}, func() error {
+		if q := questions[n]; sensitive {
+			q.of.verdicts[q.name] = tfstate.Sensitive
+		} else if shown {
+			q.of.verdicts[q.name] = tfstate.Public
 		}
-		known[locator][name] = sensitive
 		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("find the states that %s reads: %w", st, err)
 	}
-	for i, read := range reads {
-		for _, by := range []*id{read.location, read.outputs} {
-			if by != nil && read.sensitive == nil {
-				read.sensitive = known[*by]
-			}
-		}
-		reads[i] = read
-	}
 	return reads, nil
 }
 
-// remaskReaders masks anew the states that read one. Until it was here, all that they got from it was masked.
+// hidesOutput reports whether a file calls an output sensitive that the state has not.
+func hidesOutput(ctx context.Context, tx pgx.Tx, st State, f *tfstate.File) (hides bool, err error) {
+	var names []string
+	for _, o := range f.Outputs {
+		if o.Sensitive {
+			names = append(names, o.Name)
+		}
+	}
+	err = tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM outputs WHERE state_id = $1 AND until IS NULL AND NOT sensitive AND name = ANY($2))`, st.ID, names).Scan(&hides)
+	return hides, err
+}
+
+// remaskReaders masks anew the states that read one, now that more is known of what they got. A mirror cannot be,
+// as nothing else of it is kept.
 func (s *Store) remaskReaders(ctx context.Context, source State) error {
 	readers, err := selectStates(ctx, s.Pool, `WHERE NOT mirror AND id <> $1 AND id IN (SELECT state_id FROM remote_reads WHERE source_id = $1)`, source.ID)
 	for _, reader := range readers {
@@ -108,7 +136,7 @@ func (s *Store) remaskReaders(ctx context.Context, source State) error {
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("%s is stored, but the states that read it still mask all of its outputs: %w", source, err)
+		return fmt.Errorf("%s is stored, but the states that read it were not masked anew: %w", source, err)
 	}
 	return nil
 }

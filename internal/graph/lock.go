@@ -69,7 +69,7 @@ func refuseIfLocked(ctx context.Context, tx pgx.Tx, st State) error {
 
 // heldBy reports whether the transaction is this engine's. A lock's id alone is not enough, as others are told it.
 func (t *Transaction) heldBy(lockID string, by Author) bool {
-	return t != nil && t.Lock.ID == lockID && t.Key != nil && *t.Key == by.Key
+	return t != nil && t.Lock != nil && t.Lock.ID == lockID && t.Key != nil && *t.Key == by.Key
 }
 
 // Lock gives an engine a whole state, in a new transaction, or fails with a [LockedError]. It is safe to repeat.
@@ -80,6 +80,7 @@ func (s *Store) Lock(ctx context.Context, to Target, info LockInfo, by Author) e
 	for _, field := range []*string{&info.ID, &info.Operation, &info.Info, &info.Who, &info.Version, &info.Path} {
 		*field = postgres.Text(*field)
 	}
+	info.Created = time.Now().UTC() // The engine's own may be any time at all.
 	return pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
 		st, made, err := s.obtain(ctx, tx, to)
 		if err == nil && made {
@@ -118,7 +119,7 @@ func (s *Store) Unlock(ctx context.Context, st State, info LockInfo, mayForce bo
 			return err
 		}
 		switch own := t.heldBy(info.ID, by); {
-		case !own && (!mayForce || info.ID != "" && info.ID != t.Lock.ID && info.ID != t.ID.String()):
+		case !own && (!mayForce || t.Lock == nil || info.ID != "" && info.ID != t.Lock.ID && info.ID != t.ID.String()):
 			return &LockedError{State: st.Name, Holder: *t}
 		case !own || info.Operation != t.Lock.Operation: // force-unlock knows only the ID
 			return end(ctx, tx, t.ID, Aborted, "force-unlocked by "+by.Name)
@@ -133,9 +134,9 @@ func (s *Store) Unlock(ctx context.Context, st State, info LockInfo, mayForce bo
 	})
 }
 
-// NoteRefusal records, in the transaction that holds a lock, why its write was refused: the engines print only the
+// NoteFailure records, in the transaction that holds a lock, why its write was not stored: the engines print only the
 // status. The transaction then fails, unless a later write succeeds.
-func (s *Store) NoteRefusal(ctx context.Context, to Target, lockID string, by Author, why error) error {
+func (s *Store) NoteFailure(ctx context.Context, to Target, lockID string, by Author, why error) error {
 	_, err := s.Pool.Exec(ctx, `
 		UPDATE transactions SET note = $4
 		WHERE id = (SELECT locked_by FROM states WHERE id = $1) AND lock->>'ID' = $2 AND key_id = $3 AND ended_at IS NULL`,

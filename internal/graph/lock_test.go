@@ -116,7 +116,7 @@ func TestAnAbortKeepsWhatWasWrittenAndRefusesTheRest(t *testing.T) {
 
 func TestATransactionFailsIfItsLastWriteWasRefused(t *testing.T) {
 	w := locked(t)
-	note := func() { must.Do(w.NoteRefusal(t.Context(), w.state("app").Target(), applying.ID, w.ann, w.push(0))) }
+	note := func() { must.Do(w.NoteFailure(t.Context(), w.state("app").Target(), applying.ID, w.ann, w.push(0))) }
 	note()
 	must.Do(w.unlock(applying, true, w.ann))
 	verify.Equal(t, w.timeline()[0], "ann backend failed +0 ~0 -0 the file has the serial 0, whi")

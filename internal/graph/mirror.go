@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"time"
@@ -35,7 +36,7 @@ func (p Place) origin() Origin {
 func (s *Store) StateAt(ctx context.Context, db postgres.Querier, p Place, lineage string) (st State, ok bool, err error) {
 	var backend *id
 	if location := p.origin().Location; location.IsStategraph() && lineage != "" {
-		backend = s.locator(p.Repo.Tenant, string(location))
+		backend = s.located(p.Repo.Tenant, location)
 	}
 	found, err := selectStates(ctx, db, `
 		WHERE tenant_id = $1 AND deleted_at IS NULL AND id IN (
@@ -88,9 +89,8 @@ type Reflection struct {
 // it deletes the mirror, which would count everything a second time.
 func (s *Store) Mirror(ctx context.Context, r Reflection) error {
 	var (
-		st      State
-		receipt Receipt
-		located bool
+		st   State
+		done outcome
 	)
 	err := pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) (err error) {
 		if st, err = s.obtainMirror(ctx, tx, r.Place, r.File.Lineage); err != nil || !st.Mirror {
@@ -102,13 +102,12 @@ func (s *Store) Mirror(ctx context.Context, r Reflection) error {
 		case st.UpdatedAt.After(r.NotBefore):
 			return nil
 		case r.Passive && related && r.File.Serial == st.Serial:
-			_, err = s.addLocators(ctx, tx, st, string(u.Origin.Location)) // It may have moved.
-			return err
+			return s.addLocators(ctx, tx, st, s.located(st.tenant, u.Origin.Location)) // It may have moved.
 		}
 		st.rootDir = u.Origin.Dir
 		c, same, err := s.compare(ctx, tx, st, r.File)
 		if err == nil {
-			receipt, located, err = s.commit(ctx, tx, st, uuid.Nil, c, same, u)
+			done, err = s.commit(ctx, tx, st, uuid.Nil, c, same, u)
 		}
 		return err
 	})
@@ -118,7 +117,7 @@ func (s *Store) Mirror(ctx context.Context, r Reflection) error {
 	case !st.Mirror:
 		return s.deleteMirror(ctx, r)
 	}
-	return s.settle(ctx, st, receipt.State.Instances-st.Instances, located && !st.Written())
+	return s.settle(ctx, done)
 }
 
 func (s *Store) deleteMirror(ctx context.Context, r Reflection) error {
@@ -138,7 +137,10 @@ func (s *Store) obtainMirror(ctx context.Context, tx pgx.Tx, p Place, lineage st
 			INSERT INTO states (tenant_id, name, mirror, repository_id, dir, workspace, group_id) VALUES ($1, $2, true, $3, $4, $5, $6)
 			ON CONFLICT DO NOTHING`, p.Repo.Tenant, name, p.Repo.ID, p.Key.Dir, p.Key.Workspace, uuid.NewSHA1(p.Repo.ID, []byte(p.Key.Dir)))
 		if err == nil {
-			st, _, err = s.StateAt(ctx, tx, p, lineage)
+			st, ok, err = s.StateAt(ctx, tx, p, lineage)
+		}
+		if err == nil && !ok {
+			err = errors.New("another state has taken its group")
 		}
 	}
 	if err != nil || !st.Mirror {

@@ -50,9 +50,9 @@ func (n Name) Check() error {
 	switch {
 	case uuid.Validate(name) == nil:
 		return refusal.Invalid.Errorf("%s would be taken for a state's id: choose another name", diag.Quote(name))
-	case strings.Trim(name, ".") == "" || len(name) > maxName || name != strings.TrimSpace(name) || !utf8.ValidString(name) ||
+	case !strings.ContainsFunc(name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) || len(name) > maxName || name != strings.TrimSpace(name) || !utf8.ValidString(name) ||
 		strings.ContainsAny(name, ":*") || strings.Contains(name, "//") || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }):
-		return refusal.Invalid.Errorf("%s cannot name a state: use up to %d characters, such as prod-network, without :, * or //", diag.Quote(name), maxName)
+		return refusal.Invalid.Errorf("%s cannot name a state: use one such as prod-network, of up to %d bytes, with a letter or a digit, no space at either end, and no :, *, // or line break", diag.Quote(name), maxName)
 	case !validWorkspace.MatchString(n.Workspace):
 		return refusal.Invalid.Errorf("%s cannot name a workspace: use letters, digits, dots, dashes and underscores", diag.Quote(n.Workspace))
 	}

@@ -40,12 +40,9 @@ type Receipt struct {
 }
 
 // Put makes a file the latest version of a state. If it is refused, nothing changes.
-func (s *Store) Put(ctx context.Context, to Target, u Upload) (r Receipt, err error) {
-	var (
-		located bool
-		before  int
-	)
-	err = pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
+func (s *Store) Put(ctx context.Context, to Target, u Upload) (Receipt, error) {
+	var done outcome
+	err := pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
 		st, _, err := s.obtain(ctx, tx, to)
 		if err != nil {
 			return err
@@ -59,36 +56,37 @@ func (s *Store) Put(ctx context.Context, to Target, u Upload) (r Receipt, err er
 		}
 		st.rootDir = cmp.Or(u.Origin.Dir, st.rootDir)
 		c, same, err := s.compare(ctx, tx, st, u.File)
-		if err != nil {
-			return err
+		if err == nil && !same {
+			err = st.checkSuccessor(u.File)
 		}
-		if !same {
-			if err := st.checkSuccessor(u.File); err != nil {
-				return err
-			}
+		if err == nil {
+			done, err = s.commit(ctx, tx, st, id, c, same, u)
 		}
-		if r, located, err = s.commit(ctx, tx, st, id, c, same, u); err != nil {
-			return err
-		}
-		// An engine writes many times in one apply, and readers follow with applies of their own.
-		located, before = located && (u.Via == Imported || !st.Written()), st.Instances
-		return nil
+		return err
 	})
-	if err == nil {
-		err = s.settle(ctx, r.State, r.State.Instances-before, located)
+	if err != nil {
+		return Receipt{}, err
 	}
-	return r, err
+	return done.Receipt, s.settle(ctx, done)
 }
 
-// settle does what follows a write that has committed, and added some instances.
-func (s *Store) settle(ctx context.Context, st State, added int, located bool) error {
-	if added >= bulkLoad {
+// outcome is what a write did, and what is left to do once it has committed.
+type outcome struct {
+	Receipt
+	// bulk is true if it added many instances.
+	bulk bool
+	// remask is true if the states that read this one may be masked too much, or too little.
+	remask bool
+}
+
+func (s *Store) settle(ctx context.Context, done outcome) error {
+	if done.bulk {
 		_ = s.analyze(ctx) // Autovacuum makes up for it.
 	}
-	if !located {
+	if !done.remask {
 		return nil
 	}
-	return s.remaskReaders(ctx, st)
+	return s.remaskReaders(ctx, done.State)
 }
 
 func (st State) refuseIfMirror() error {
@@ -103,7 +101,7 @@ func (st State) checkSuccessor(f *tfstate.File) error {
 	switch {
 	case !st.Written():
 	case postgres.Text(f.Lineage) != st.Lineage:
-		return refusal.Conflict.Errorf("the file has the lineage %s, and %s has %s, so it is another state: give it a name of its own, or delete %[2]s first",
+		return refusal.Conflict.Errorf("the file has the lineage %s, and %s has %s, so it is another state: give it its own --name or --workspace, or delete %[2]s first",
 			diag.Quote(f.Lineage), st, diag.Quote(st.Lineage))
 	case f.Serial < st.Serial:
 		return refusal.Conflict.Errorf(`the file has the serial %d, which is older than the %d of %s: to go back on purpose, set its "serial" to %d`,
@@ -121,7 +119,11 @@ func (s *Store) compare(ctx context.Context, tx pgx.Tx, st State, f *tfstate.Fil
 	if err != nil {
 		return nil, false, err
 	}
-	if c, err = s.newContent(st, f, reads); err != nil || !st.Written() {
+	earlier, err := s.secretsOf(ctx, tx, st)
+	if err != nil {
+		return nil, false, err
+	}
+	if c, err = s.newContent(st, f, reads, earlier); err != nil || !st.Written() {
 		return c, false, err
 	}
 	var digest []byte
@@ -131,32 +133,42 @@ func (s *Store) compare(ctx context.Context, tx pgx.Tx, st State, f *tfstate.Fil
 	return c, bytes.Equal(digest, c.digest), nil
 }
 
-// commit stores what compare made, in the transaction id, or in one of its own if that is uuid.Nil. located is true
-// if readers can now find the state in a new way.
-func (s *Store) commit(ctx context.Context, tx pgx.Tx, st State, id uuid.UUID, c *content, same bool, u Upload) (r Receipt, located bool, err error) {
-	if located, err = s.addLocators(ctx, tx, st, string(u.Origin.Location), outputsLocator(u.File.OutputsFingerprint())); err != nil {
-		return r, false, err
+// commit stores what compare made, in the transaction id, or in one of its own if that is uuid.Nil.
+func (s *Store) commit(ctx context.Context, tx pgx.Tx, st State, id uuid.UUID, c *content, same bool, u Upload) (outcome, error) {
+	var outputs []tfstate.Value
+	for _, o := range u.File.Outputs {
+		outputs = append(outputs, o.Value())
+	}
+	if err := s.addLocators(ctx, tx, st, s.located(st.tenant, u.Origin.Location), s.fingerprint(st.tenant, outputs...)); err != nil {
+		return outcome{}, err
 	}
 	if _, err := tx.Exec(ctx, `UPDATE states SET root_dir = $2 WHERE id = $1 AND root_dir <> $2`, st.ID, st.rootDir); err != nil {
-		return r, false, err
+		return outcome{}, err
 	}
+	hides, err := hidesOutput(ctx, tx, st, u.File)
+	if err != nil {
+		return outcome{}, err
+	}
+	// After other writes the readers follow with applies of their own.
+	done := outcome{Receipt: Receipt{State: st}, bulk: len(c.instances)-st.Instances >= bulkLoad, remask: hides || u.Via == Imported || !st.Written()}
 	if same {
 		// The masks and links may still be better than they were.
 		_, err = s.writeRows(ctx, tx, st, c)
-		return Receipt{State: st}, located, err
+		return done, err
 	}
 	if id == uuid.Nil {
 		if id, err = begin(ctx, tx, st, u.Via, Committed, u.By, nil); err != nil {
-			return r, false, err
+			return outcome{}, err
 		}
 	}
 	if err := s.write(ctx, tx, st, id, c); err != nil {
-		return r, false, err
+		return outcome{}, err
 	}
 	t, err := findTransaction(ctx, tx, st.tenant, id)
 	if err != nil {
-		return r, false, err
+		return outcome{}, err
 	}
-	st, err = hold(ctx, tx, st.ID)
-	return Receipt{State: st, Transaction: &t}, located, err
+	done.Transaction = &t
+	done.State, err = hold(ctx, tx, st.ID)
+	return done, err
 }

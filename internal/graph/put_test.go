@@ -78,8 +78,8 @@ func TestAFileThatDoesNotFollowOnChangesNothing(t *testing.T) {
 	for _, name := range []string{"", "a//b", " a", "a*", "a:b:c", "a:b/c", "..", "a\nb", uuid.NewString(), strings.Repeat("a", 201)} {
 		w.refused(verify.ErrOf(w.send(name, tf.File(1, nil), "", graph.Origin{})), refusal.Invalid, "")
 	}
-	verify.Equal(t, w.put("app", tf.File(5, nil, tf.Node("t.a"))).Transaction, nil)
 	verify.Equal(t, w.dump(), before)
+	verify.Equal(t, w.put("app", tf.File(5, nil, tf.Node("t.a"))).Transaction, nil)
 }
 
 func TestOfWritersFromOneSerialOnlyOneWins(t *testing.T) {
@@ -97,6 +97,21 @@ func TestOfWritersFromOneSerialOnlyOneWins(t *testing.T) {
 		w.refused(err, refusal.Conflict, "same serial")
 	}
 	verify.Equal(t, tf.Decode(w.export("new", uuid.Nil)), tf.Decode(tf.File(1, nil, tf.Node(fmt.Sprint("t.r", winner)))))
+}
+
+func TestStatesThatAreMadeAtOnceKeepOneGroupToAName(t *testing.T) {
+	w := newWorld(t)
+	var makers sync.WaitGroup
+	brought := uuid.New()
+	for n := range 12 {
+		makers.Go(func() {
+			must.Get(w.Create(t.Context(), graph.Target{Tenant: w.tenant, Name: graph.NewName(fmt.Sprint("s", n%3), fmt.Sprint("w", n/3)), Group: brought}, w.ann))
+		})
+	}
+	makers.Wait()
+	var groups, pairs int
+	must.Do(w.Pool.QueryRow(t.Context(), `SELECT count(DISTINCT group_id), count(DISTINCT (name, group_id)) FROM states`).Scan(&groups, &pairs))
+	verify.Equal(t, []int{groups, pairs}, []int{3, 3})
 }
 
 func TestAStateWithARowMissingOrMovedIsNotExported(t *testing.T) {

@@ -12,7 +12,6 @@ import (
 	"stategraph/internal/page"
 	"stategraph/internal/postgres"
 	"stategraph/internal/refusal"
-	"stategraph/internal/tenant"
 	"stategraph/internal/tfstate"
 )
 
@@ -77,6 +76,9 @@ func (s *Store) Find(ctx context.Context, tenantID uuid.UUID, ref string) (State
 }
 
 func (s *Store) noSuchState(ctx context.Context, tenantID uuid.UUID, ref string) error {
+	if err := s.RefuseIfDeleted(ctx, tenantID, ParseName(ref)); refusal.KindOf(err) != "" {
+		return refusal.NotFound.Errorf("%v", err)
+	}
 	all, err := selectStates(ctx, s.Pool, `WHERE tenant_id = $1 AND deleted_at IS NULL ORDER BY name = $2 DESC, name, workspace LIMIT 1000`,
 		tenantID, ParseName(ref).Name)
 	if err != nil {
@@ -163,7 +165,7 @@ func (s *Store) obtain(ctx context.Context, tx pgx.Tx, to Target) (st State, mad
 	if err := to.Name.Check(); err != nil {
 		return st, false, err
 	}
-	// The second look comes after the tenant's lock, under which states are made one at a time.
+	// The second look comes after the claims, so nobody else is making a state with this name or group.
 	for range 2 {
 		found, err := selectStates(ctx, tx, `WHERE (tenant_id, name, workspace) = ($1, $2, $3) AND deleted_at IS NULL AND NOT mirror FOR NO KEY UPDATE`,
 			to.Tenant, to.Name.Name, to.Name.Workspace)
@@ -172,7 +174,10 @@ func (s *Store) obtain(ctx context.Context, tx pgx.Tx, to Target) (st State, mad
 		} else if len(found) > 0 {
 			return found[0], false, nil
 		}
-		if err := tenant.Lock(ctx, tx, to.Tenant); err != nil {
+		_, err = tx.Exec(ctx, `
+			INSERT INTO state_claims SELECT $1, claim FROM unnest(ARRAY[$2, $3::uuid::text]) claim WHERE claim IS NOT NULL
+			ON CONFLICT (tenant_id, claim) DO UPDATE SET claim = excluded.claim`, to.Tenant, to.Name.Name, orNull(to.Group))
+		if err != nil {
 			return st, false, err
 		}
 	}
@@ -185,8 +190,8 @@ func (s *Store) obtain(ctx context.Context, tx pgx.Tx, to Target) (st State, mad
 	if st, err = pgx.CollectOneRow(rows, scanState); err != nil {
 		return st, false, fmt.Errorf("make the state %s: %w", to.Name, err)
 	}
-	_, err = s.addLocators(ctx, tx, st, string(tfstate.InStategraph(st.ID.String())), string(tfstate.InStategraph(st.Name.Name+":"+st.Workspace)))
-	return st, true, err
+	return st, true, s.addLocators(ctx, tx, st, s.located(st.tenant, tfstate.InStategraph(st.ID.String())),
+		s.located(st.tenant, tfstate.InStategraph(st.Name.Name+":"+st.Workspace)), s.located(st.tenant, tfstate.InStategraph(st.Group.String()+":"+st.Workspace)))
 }
 
 // Delete ends a state, and frees its name. Its history stays. Unless force is set, a state that still manages
@@ -215,7 +220,9 @@ func (s *Store) Delete(ctx context.Context, st State, force bool, by Author) (t 
 		if err := s.write(ctx, tx, st, id, &content{serial: st.Serial, lineage: st.Lineage, digest: []byte{}}); err != nil {
 			return err
 		}
-		_, err = tx.Exec(ctx, `WITH gone AS (DELETE FROM state_locators WHERE state_id = $1) UPDATE states SET deleted_at = now() WHERE id = $1`, st.ID)
+		_, err = tx.Exec(ctx, `
+			WITH locators AS (DELETE FROM state_locators WHERE state_id = $1), secrets AS (DELETE FROM state_secrets WHERE state_id = $1)
+			UPDATE states SET deleted_at = now() WHERE id = $1`, st.ID)
 		if err != nil {
 			return err
 		}

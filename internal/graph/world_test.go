@@ -82,7 +82,7 @@ func (w *world) timeline() (lines []string) {
 // dump is every row of the graph's tables, with where it lies, so that one that was rewritten differs.
 func (w *world) dump(tables ...string) (rows []string) {
 	if len(tables) == 0 {
-		tables = []string{"states", "transactions", "transaction_states", "state_versions", "state_locators", "resources", "instances", "outputs", "edges"}
+		tables = []string{"states", "transactions", "transaction_states", "state_versions", "state_locators", "state_secrets", "resources", "instances", "outputs", "edges"}
 	}
 	for _, table := range tables {
 		var some []string

@@ -21,7 +21,7 @@ type table struct {
 var (
 	resourceTable = table{"resources", []string{"address", "module", "mode", "type", "name", "provider", "answers_to"}}
 	instanceTable = table{"instances", []string{"resource_id", "address", "resource_address", "index_key", "deposed", "tainted", "attributes", "reads", "reads_outputs"}}
-	outputTable   = table{"outputs", []string{"name", "sensitive", "value"}}
+	outputTable   = table{"outputs", []string{"name", "sensitive", "value", "shown"}}
 )
 
 // sealedAs binds a part of a file to its row, whose id stands for its state and address.
@@ -68,8 +68,10 @@ func (s *Store) writeRows(ctx context.Context, tx pgx.Tx, st State, c *content) 
 	if err != nil {
 		return Counts{}, err
 	}
-	_, err = s.writeTable(ctx, tx, st, outputTable, c.outputs)
-	return instances.Counts, err
+	if _, err := s.writeTable(ctx, tx, st, outputTable, c.outputs); err != nil {
+		return Counts{}, err
+	}
+	return instances.Counts, s.keepSecrets(ctx, tx, st, c.secrets)
 }
 
 // bulkLoad is how many new instances make the planner's statistics wrong enough to matter.

@@ -68,16 +68,23 @@ func NewDistinctive(secrets ...string) *Masker {
 	return New(slices.DeleteFunc(slices.Clone(secrets), func(s string) bool { return !Distinctive(s) })...)
 }
 
-func forms(secret string) []string {
-	secret = strings.TrimSpace(secret)
-	if secret == "" {
-		return nil
-	}
+// Spellings lists a secret as it is, and in its quoted and URL-escaped forms.
+func Spellings(secret string) []string {
 	unquote := func(s string) string { return s[1 : len(s)-1] }
 	all := []string{secret, unquote(strconv.Quote(secret)), url.QueryEscape(secret), url.PathEscape(secret)}
 	if quoted, err := json.Marshal(secret); err == nil {
 		all = append(all, unquote(string(quoted)))
 	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func forms(secret string) []string {
+	secret = strings.TrimSpace(secret)
+	if secret == "" {
+		return nil
+	}
+	all := Spellings(secret)
 	if strings.Contains(secret, "\n") {
 		all = append(all, strings.ReplaceAll(secret, "\r\n", "\n"))
 		for line := range strings.Lines(secret) {

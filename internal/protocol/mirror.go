@@ -5,30 +5,24 @@ import (
 	"encoding/json"
 	"net/http"
 	"time"
+
+	"stategraph/internal/tfstate"
 )
 
 // mirrorPatience allows a few quick tries, since a task's result waits for its mirror.
 const mirrorPatience = time.Second
 
-// Backend says where a state lives.
-type Backend struct {
-	Type string `json:"type"`
-	// Config is an object of the settings that tell one state from another, and never of credentials. A relative
-	// path starts in the task's directory.
-	Config    json.RawMessage `json:"config,omitempty"`
-	Workspace string          `json:"workspace,omitempty"`
-}
-
 // Mirror is a task's state as its apply left it, or as its drift plan found it.
 type Mirror struct {
-	Backend Backend `json:"backend"`
+	// Backend has only the settings that locate the state. A relative path starts in the task's directory.
+	Backend tfstate.Backend `json:"backend"`
 	// State is a state file whose sensitive values are masked, except in what it read from other states.
 	State json.RawMessage `json:"state"`
 }
 
 // Basis is the state that a plan was made from, if a Stategraph server is its backend.
 type Basis struct {
-	Backend Backend `json:"backend"`
+	Backend tfstate.Backend `json:"backend"`
 	// Lineage shows that the plan could read that state, and does not merely name it.
 	Lineage string `json:"lineage"`
 }

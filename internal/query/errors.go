@@ -73,7 +73,7 @@ func (s *Service) explain(ctx context.Context, stmt statement, failed *statement
 	kind, hint := refusal.Invalid, e.Hint
 	switch {
 	case e.Code == insufficientPrivilege:
-		kind, hint = refusal.Forbidden, "a query can only read the views: "+seeSchema
+		kind, hint = refusal.Forbidden, "a query can only read the views, and lock no rows: "+seeSchema
 	case e.Code == readOnlyTransaction || e.Code == notUpdatable:
 		kind, hint = refusal.Forbidden, onlyReads
 	case e.Code == outOfMemory || e.Code == limitExceeded || strings.HasPrefix(e.Code, tooComplexClass):

@@ -17,7 +17,7 @@ func TestValuesAreNaturalJSON(t *testing.T) {
 		`NULL, true, 'é"', '12'::text, 'null'::jsonb`:                                          `null,true,"é\"","12",null`,
 		`'{"n": 12345678901234567890}'::jsonb, '[1,  2]'::json`:                                `{"n":12345678901234567890},[1,2]`,
 		`ARRAY[[1, 2], [3, NULL]], ARRAY['a,b'], '{}'::int[], ROW(1, 'x')`:                     `[[1,2],[3,null]],["a,b"],[],{"f1":1,"f2":"x"}`,
-		`timestamptz '2024-01-02 03:04:05.5+02', timestamp '2024-01-02 03:04'`:                 `"2024-01-02T01:04:05.5Z","2024-01-02T03:04:00Z"`,
+		`timestamptz '2024-01-02 03:04:05.5+02', timestamp '2024-01-02 03:04'`:                 `"2024-01-02T01:04:05.5Z","2024-01-02T03:04:00"`,
 		`ARRAY[timestamptz '2024-01-02'], timestamptz 'infinity', date '2024-01-02'`:           `["2024-01-02T00:00:00Z"],"infinity","2024-01-02"`,
 	} {
 		verify.Equal(t, w.rows(t, "SELECT "+expression), "[["+want+"]]")

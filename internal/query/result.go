@@ -63,7 +63,7 @@ func (c *collector) add(values [][]byte) error {
 			row[i] = json.RawMessage("null")
 		case !json.Valid(value): // PostgreSQL nests deeper than Go would pass on.
 			return refusal.TooLarge.Errorf("the value in row %d, column %d is nested too deeply to return as JSON; cast it to text", len(c.Rows)+1, i+1)
-		case strings.HasPrefix(c.Columns[i].Type, "timestamp "):
+		case strings.HasPrefix(c.Columns[i].Type, "timestamp with time zone"):
 			row[i] = timestampEnd.ReplaceAll(value, []byte(`${1}Z"`))
 		default:
 			row[i] = bytes.Clone(value)
@@ -78,5 +78,5 @@ func (c *collector) add(values [][]byte) error {
 	return nil
 }
 
-// timestampEnd matches where PostgreSQL writes UTC as an offset, or leaves out the zone that RFC 3339 demands.
-var timestampEnd = regexp.MustCompile(`(T[\d:.]+)(?:\+00:00)?"`)
+// timestampEnd matches where PostgreSQL writes UTC as an offset. A time without a zone is left so: it may be any zone's.
+var timestampEnd = regexp.MustCompile(`(T[\d:.]+)\+00:00"`)

@@ -2,12 +2,12 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"stategraph/dirspace"
 	"stategraph/internal/protocol"
+	"stategraph/internal/shellword"
 )
 
 // maxRadii is how many dirspaces of one comment show their blast radius.
@@ -43,23 +43,13 @@ func radius(key dirspace.Key, changes *protocol.Changes, r *protocol.Radius) str
 	if rest := r.Instances - len(r.Nearest); rest > 0 {
 		address := "ADDRESS"
 		if len(lost) == 1 {
-			address = shellWord(lost[0])
+			address = shellword.Quote(lost[0])
 		}
-		command := code("stategraph blast-radius " + address + " --state " + shellWord(r.State))
+		command := code("stategraph blast-radius " + address + " --state " + shellword.Quote(r.State))
 		if len(r.Nearest) == 0 {
 			return lines[0] + " In a terminal, " + command + " lists " + pick(rest, "it.", "them.")
 		}
 		lines = append(lines, fmt.Sprintf("- and %d more: in a terminal, %s lists them all", rest, command))
 	}
 	return strings.Join(lines, "\n")
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:@-]+$`)
-
-// shellWord keeps a name that a pull request chose one word, in a command that people will paste into a shell.
-func shellWord(s string) string {
-	if plainWord.MatchString(s) {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }

@@ -66,17 +66,11 @@ type Filter struct {
 	Status     string
 }
 
-const selectStatus = `CASE
-	WHEN r.state = 'claimed' THEN 'running' WHEN r.state <> 'finished' THEN r.state
-	WHEN r.error <> '' OR EXISTS (SELECT FROM tasks WHERE run_id = r.id AND result->>'outcome' <> 'succeeded') THEN 'failed'
-	ELSE 'succeeded' END`
-
 func selectOverviews(ctx context.Context, db postgres.Querier, rest string, args ...any) ([]Overview, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT r.id, r.kind, `+selectStatus+`, o.path, coalesce(p.number, 0), coalesce(d.name, ''), r.head, r.dest_branch, r.requested_by, r.route,
-			r.worker, r.attempt, r.error, r.created_at, r.started_at, r.ended_at, r.seq
-		FROM runs r JOIN repositories o ON o.id = r.repository_id
-			LEFT JOIN pull_requests p ON p.id = r.pull_id LEFT JOIN drift_schedules d ON d.id = r.drift_id `+rest, args...)
+		SELECT id, kind, status, repository, coalesce(pull_number, 0), coalesce(drift_schedule, ''), head, dest_branch, requested_by, route,
+			worker, attempt, error, created_at, started_at, ended_at, seq
+		FROM run_overviews `+rest, args...)
 	found, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (o Overview, err error) {
 		err = row.Scan(&o.ID, &o.Kind, &o.Status, &o.Repository, &o.Pull, &o.Schedule, &o.Head, &o.DestBranch, &o.RequestedBy, &o.Route,
 			&o.Worker, &o.Attempt, &o.Error, &o.CreatedAt, &o.StartedAt, &o.EndedAt, &o.seq)
@@ -95,15 +89,15 @@ func List(ctx context.Context, db postgres.Querier, tenant uuid.UUID, f Filter, 
 		return page.Page[Overview]{}, err
 	}
 	found, err := selectOverviews(ctx, db, `
-		WHERE r.tenant_id = $1 AND r.seq < $2 AND lower($3) IN ('', lower(o.path), o.via || ':' || lower(o.path))
-			AND ($4::bigint = 0 OR p.number = $4) AND $5 IN ('', r.kind) AND ($6 = '' OR $6 = `+selectStatus+`)
-		ORDER BY r.seq DESC LIMIT $7`, tenant, before, f.Repository, f.Pull, f.Kind, f.Status, p.Fetch())
+		WHERE tenant_id = $1 AND seq < $2 AND lower($3) IN ('', lower(repository), via || ':' || lower(repository))
+			AND ($4::bigint = 0 OR pull_number = $4) AND $5 IN ('', kind) AND ($6 = '' OR status = $6)
+		ORDER BY seq DESC LIMIT $7`, tenant, before, f.Repository, f.Pull, f.Kind, f.Status, p.Fetch())
 	return page.Cut(p, found, func(o Overview) int64 { return o.seq }), err
 }
 
 // Describe returns one of a tenant's runs.
 func Describe(ctx context.Context, db postgres.Querier, tenant, id uuid.UUID) (Detail, error) {
-	found, err := selectOverviews(ctx, db, `WHERE r.tenant_id = $1 AND r.id = $2`, tenant, id)
+	found, err := selectOverviews(ctx, db, `WHERE tenant_id = $1 AND id = $2`, tenant, id)
 	if err != nil {
 		return Detail{}, err
 	} else if len(found) == 0 {

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"stategraph/internal/api"
 	"stategraph/internal/auth"
 	"stategraph/internal/graph"
@@ -41,9 +43,17 @@ func (s *server) makeAdminKey(ctx context.Context) error {
 	})
 }
 
-func (s *server) api() http.Handler {
+// api has a pool of its own, so that no tenant's calls can keep webhooks and workers from the database.
+func (s *server) api() (http.Handler, error) {
+	config := s.store.Pool.Config()
+	config.MaxConns = int32(api.Connections)
+	pool, err := pgxpool.NewWithConfig(context.Background(), config)
+	if err != nil {
+		return nil, err
+	}
+	s.store.apiPool = pool
 	return api.New(api.Services{
-		Pool: s.store.Pool, Auth: s.store.Auth(), Graph: &graph.Store{Pool: s.store.Pool, Keys: s.store.Keys},
-		Query: query.New(s.store.Pool, s.store.Keys, s.QueryTimeout), Version: s.Version, Log: s.Log,
-	})
+		Pool: pool, Auth: auth.Service{Pool: pool}, Graph: &graph.Store{Pool: pool, Keys: s.store.Keys},
+		Query: query.New(pool, s.store.Keys, s.QueryTimeout), Version: s.Version, Log: s.Log,
+	}), nil
 }

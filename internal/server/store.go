@@ -32,6 +32,7 @@ type Store struct {
 	Jobs   *jobs.Queue
 
 	private *postgres.Private
+	apiPool *pgxpool.Pool
 }
 
 // Visit opens the store for an operator's command, beside the server if that is running.
@@ -124,8 +125,10 @@ func (s *Store) died() <-chan struct{} {
 
 // Close disconnects, and stops the private database if this store started it.
 func (s *Store) Close() error {
-	if s.Pool != nil {
-		s.Pool.Close()
+	for _, pool := range []*pgxpool.Pool{s.apiPool, s.Pool} {
+		if pool != nil {
+			pool.Close()
+		}
 	}
 	if s.private != nil {
 		return s.private.Stop()

@@ -91,6 +91,10 @@ func (s *server) routes() (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
+	public, err := s.api()
+	if err != nil {
+		return nil, err
+	}
 	identity := &issuer.Issuer{URL: s.page.BaseURL, Keys: s.store.SigningKeys(), Log: s.Log}
 	workers := &workerapi.API{
 		DefaultTokens: []string{s.ownToken, s.WorkerToken}, Bindings: s.Bindings, TimeLimit: s.RunTimeout,
@@ -105,7 +109,7 @@ func (s *server) routes() (http.Handler, error) {
 	r.Method(http.MethodGet, logpage.Route, s.page)
 	r.Get(issuer.DiscoveryRoute, identity.ServeDiscovery)
 	r.Get(issuer.KeysRoute, identity.ServeKeys)
-	r.Mount(api.Prefix, s.api())
+	r.Mount(api.Prefix, public)
 	r.Mount(protocol.Prefix, workers.Handler())
 	return r, nil
 }

@@ -2,12 +2,14 @@
 package statedir
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -52,20 +54,21 @@ func SetGroup(dir string, group uuid.UUID) error {
 	return os.WriteFile(filepath.Join(dir, FileName), append(data, '\n'), 0o644)
 }
 
-// Origin says where a state file that is given in a directory has lived. file is empty for standard input. Both
-// paths are absolute.
-func Origin(dir, file, workspace string) graph.Origin {
-	// What `state pull` printed stands for the backend that init recorded.
+// Origin says where a state file that is given in a directory has lived, and in which workspace, if not the default.
+// file is empty for standard input, and both paths are absolute. chosen is TF_WORKSPACE.
+func Origin(dir, file, chosen string) (_ graph.Origin, workspace string) {
+	// What `state pull` printed stands for the backend that init recorded, and the workspace that is selected.
 	if file == "" || filepath.Dir(file) == dir {
 		record, _ := os.ReadFile(filepath.Join(dir, ".terraform", "terraform.tfstate")) // Without one the backend is local.
+		selected, _ := os.ReadFile(filepath.Join(dir, ".terraform", "environment"))
 		backend := tfstate.RecordedBackend(record)
-		if backend.Workspace = workspace; backend.Type != "local" || file == "" {
-			return graph.Origin{Location: backend.Locate(filepath.ToSlash(dir)), Dir: filepath.ToSlash(dir)}
+		if backend.Workspace = cmp.Or(chosen, strings.TrimSpace(string(selected))); backend.Type != "local" || file == "" {
+			return graph.Origin{Location: backend.Locate(filepath.ToSlash(dir)), Dir: filepath.ToSlash(dir)}, backend.Workspace
 		}
 	}
 	root := filepath.Dir(file)
 	if workspaces := filepath.Dir(root); filepath.Base(workspaces) == "terraform.tfstate.d" {
-		root = filepath.Dir(workspaces)
+		root, workspace = filepath.Dir(workspaces), filepath.Base(root)
 	}
-	return graph.Origin{Location: tfstate.OnDisk(filepath.ToSlash(file)), Dir: filepath.ToSlash(root)}
+	return graph.Origin{Location: tfstate.OnDisk(filepath.ToSlash(file)), Dir: filepath.ToSlash(root)}, workspace
 }

@@ -86,12 +86,21 @@ func isName(s string) bool {
 }
 
 func resourceAddress(module, mode, kind, name string) (a Address, err error) {
+	if len(module)+len(kind)+len(name) > MaxAddress {
+		return a, fmt.Errorf("its address is over %d bytes long", MaxAddress)
+	}
+	if mode == "" || strings.Trim(mode, "abcdefghijklmnopqrstuvwxyz") != "" {
+		return a, fmt.Errorf(`its "mode" is %s, and not managed or data`, diag.Quote(mode))
+	}
 	if module != "" {
 		if a, err = ParseAddress(module); err != nil || a.block != "" {
 			return a, fmt.Errorf(`its "module", %s, is not a module's address`, diag.Quote(module))
 		}
 	}
-	for _, field := range [][2]string{{"mode", mode}, {"type", kind}, {"name", name}} {
+	if len(a.modules) > MaxModuleDepth {
+		return a, fmt.Errorf("it is more than %d modules deep", MaxModuleDepth)
+	}
+	for _, field := range [][2]string{{"type", kind}, {"name", name}} {
 		if !isName(field[1]) {
 			return a, fmt.Errorf("its %q, %s, is not a name", field[0], diag.Quote(field[1]))
 		}

@@ -2,6 +2,7 @@ package tfstate
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"path"
@@ -21,23 +22,30 @@ const (
 // it. It holds no credentials. It is empty if it cannot be told.
 type Location string
 
-// Backend is a backend's settings.
+// Backend says where a state lives.
 type Backend struct {
-	Type string
-	// Config is a JSON object.
-	Config    string
-	Workspace string
+	Type string `json:"type"`
+	// Config is an object of settings.
+	Config    json.RawMessage `json:"config,omitempty"`
+	Workspace string          `json:"workspace,omitempty"`
 }
 
-// placeKeys are the settings that tell one state from another, for the backends that need nothing more.
+// placeKeys are the settings that tell one state from another, by the type of a remote backend.
 var placeKeys = map[string][]string{
 	"azurerm":    {"storage_account_name", "container_name", "key"},
+	"cloud":      {"hostname", "organization", "workspaces"},
 	"consul":     {"path"},
 	"cos":        {"bucket", "prefix", "key"},
 	"gcs":        {"bucket", "prefix"},
+	"http":       {"address"},
 	"kubernetes": {"namespace", "secret_suffix"},
 	"oss":        {"bucket", "prefix", "key"},
+	"remote":     {"hostname", "organization", "workspaces"},
+	"s3":         {"bucket", "key", "workspace_key_prefix"},
 }
+
+// PlaceKeys lists the settings that [Backend.Locate] reads for a remote backend.
+func PlaceKeys(backendType string) []string { return placeKeys[backendType] }
 
 var backendRoute = regexp.MustCompile(`/api/v1/states/([^/]+)/backend/?$`)
 
@@ -54,7 +62,7 @@ func OnDisk(file string) Location { return Location("local " + path.Clean(file))
 
 // Locate says where the backend keeps its state. dir is the root module's absolute path, with slashes, or empty.
 func (b Backend) Locate(dir string) Location {
-	config, workspace := gjson.Parse(b.Config), cmp.Or(b.Workspace, defaultWorkspace)
+	config, workspace := gjson.ParseBytes(b.Config), cmp.Or(b.Workspace, defaultWorkspace)
 	get := func(key string) string { return config.Get(key).Str }
 	var place []string
 	switch b.Type {
@@ -110,38 +118,28 @@ func (b Backend) Locate(dir string) Location {
 // IsRemoteState reports whether the resource reads another state.
 func (r *Resource) IsRemoteState() bool { return r.Mode == Data && r.Type == "terraform_remote_state" }
 
-// Reads returns the backend that an instance of a terraform_remote_state names, and the fingerprint of the outputs
-// that it got.
-func (i *Instance) Reads() (from Backend, outputs string) {
+// Value is an output's name and the JSON of its value, spelled the same in its own state as in one that reads it.
+type Value struct{ Name, JSON string }
+
+func (v Value) String() string { return v.Name + "=" + v.JSON }
+
+// Value returns the output's name and value.
+func (o Output) Value() Value { return Value{Name: o.Name, JSON: gjson.Get(o.JSON, "value").Raw} }
+
+// Reads returns the backend that an instance of a terraform_remote_state names, and the outputs that it got.
+func (i *Instance) Reads() (from Backend, outputs []Value) {
 	attributes := gjson.Parse(i.attributes)
 	config, _ := dynamic(attributes.Get("config"))
-	got, _ := dynamic(attributes.Get("outputs"))
-	var values []string
-	if got.IsObject() {
+	if got, _ := dynamic(attributes.Get("outputs")); got.IsObject() {
 		for name, value := range got.ForEach {
-			values = append(values, name.Str+"="+value.Raw)
+			outputs = append(outputs, Value{Name: name.Str, JSON: value.Raw})
 		}
 	}
-	return Backend{Type: attributes.Get("backend").Str, Config: config.Raw, Workspace: attributes.Get("workspace").Str}, fingerprint(values)
-}
-
-// OutputsFingerprint is what [Instance.Reads] gives for a reader of this state. It holds the outputs' secrets, and is
-// empty if there are no outputs.
-func (f *File) OutputsFingerprint() string {
-	var values []string
-	for _, o := range f.Outputs {
-		values = append(values, o.Name+"="+gjson.Get(o.JSON, "value").Raw)
-	}
-	return fingerprint(values)
-}
-
-func fingerprint(values []string) string {
-	slices.Sort(values)
-	return strings.Join(values, "\n")
+	return Backend{Type: attributes.Get("backend").Str, Config: json.RawMessage(config.Raw), Workspace: attributes.Get("workspace").Str}, outputs
 }
 
 // RecordedBackend reads the record that init leaves in .terraform/terraform.tfstate. Without one, the backend is local.
 func RecordedBackend(record []byte) Backend {
 	backend := gjson.GetBytes(record, "backend")
-	return Backend{Type: cmp.Or(backend.Get("type").Str, "local"), Config: backend.Get("config").Raw}
+	return Backend{Type: cmp.Or(backend.Get("type").Str, "local"), Config: json.RawMessage(backend.Get("config").Raw)}
 }

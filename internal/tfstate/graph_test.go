@@ -55,7 +55,7 @@ func TestEdgesStayWithinAModulesInstanceAndKnowWhichAreImplied(t *testing.T) {
 
 func TestABackendAndItsReaderSpellALocationAlike(t *testing.T) {
 	at := func(dir, kind, config, workspace string) tfstate.Location {
-		return tfstate.Backend{Type: kind, Config: config, Workspace: workspace}.Locate(dir)
+		return tfstate.Backend{Type: kind, Config: []byte(config), Workspace: workspace}.Locate(dir)
 	}
 	places := map[tfstate.Location]bool{}
 	for _, same := range [][]tfstate.Location{

@@ -1,6 +1,7 @@
 package tfstate
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/tidwall/gjson"
@@ -71,14 +72,15 @@ func dynamic(v gjson.Result) (inner gjson.Result, wrapped bool) {
 	return inner, true
 }
 
-// eachString visits the strings in a value, but not those that spell a dynamic value's type.
-func eachString(v gjson.Result, visit func(string)) {
+// eachString visits the strings in a value, each with the nearest key above it, but not those that spell a dynamic
+// value's type.
+func eachString(v gjson.Result, name string, visit func(name, text string)) {
 	switch v, _ = dynamic(v); v.Type {
 	case gjson.String:
-		visit(v.Str)
+		visit(name, v.Str)
 	case gjson.JSON:
-		for _, member := range v.ForEach {
-			eachString(member, visit)
+		for key, member := range v.ForEach {
+			eachString(member, cmp.Or(key.Str, name), visit)
 		}
 	default:
 	}

@@ -1,20 +1,26 @@
 package tfstate
 
 import (
-	"slices"
+	"bytes"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"stategraph/internal/mask"
 )
 
 // Placeholder stands where a sensitive value was.
 const Placeholder = "(sensitive)"
 
-// minSought is the shortest secret that is masked wherever it turns up. Shorter ones turn up by chance.
-const minSought = 6
+// Verdict is what is known of an output that a terraform_remote_state got. The engines drop its mark on the way.
+type Verdict int
+
+// The verdicts.
+const (
+	// Unknown outputs are masked.
+	Unknown Verdict = iota
+	Public
+	Sensitive
+)
 
 // Hints are what is known of a state's secrets from outside it. Any may be nil.
 type Hints struct {
@@ -22,9 +28,11 @@ type Hints struct {
 	Schema func(*Resource) []Path
 	// Holds reports whether a text holds a secret.
 	Holds func(text string) bool
-	// Sensitive says, of each output that a terraform_remote_state got, whether its own state calls it sensitive.
-	// The engines drop that on the way, so an output that it leaves out is taken to be.
-	Sensitive func(*Instance) map[string]bool
+	// Remote judges an output that a terraform_remote_state got.
+	Remote func(*Instance, Value) Verdict
+	// Earlier is the [Masker.Secrets] of the state's last version. A secret that was rotated loses its mark, while
+	// something may still hold it.
+	Earlier []string
 }
 
 // Masker makes copies of a state's values that are safe to show. It is not safe for concurrent use.
@@ -33,19 +41,22 @@ type Hints struct {
 // is masked in every string of the state that holds it.
 type Masker struct {
 	hints Hints
-	// leaveRemote keeps what came from other states, for a later Masker that knows them.
+	// leaveRemote keeps what came from other states, and where from, for a later Masker that knows them.
 	leaveRemote bool
 	guesser     guesser
-	found       map[string]bool
-	// sought changes a text that holds any of found. It is nil until all are found.
-	sought *strings.Replacer
+	secrets     *secrets
+	// settings is true within an instance whose marks say little.
+	settings bool
 }
 
 // NewMasker finds the secrets of a state.
 func NewMasker(f *File, hints Hints) *Masker { return (&Masker{hints: hints}).study(f) }
 
 func (m *Masker) study(f *File) *Masker {
-	m.guesser, m.found = guesser{}, map[string]bool{}
+	m.guesser, m.secrets = guesser{}, &secrets{found: map[string]standing{}}
+	for _, text := range m.hints.Earlier {
+		m.secrets.add(text, earlier)
+	}
 	var scratch []byte
 	for n := range f.Resources {
 		r := &f.Resources[n]
@@ -54,18 +65,14 @@ func (m *Masker) study(f *File) *Masker {
 		}
 	}
 	for _, o := range f.Outputs {
-		// An output that is a whole resource is sensitive for one attribute's sake, and says nothing of the others.
-		if value := gjson.Get(o.JSON, "value"); o.Sensitive && value.Type == gjson.String {
-			m.learn(value.Str)
-		}
+		m.Output(o)
 	}
-	var pairs []string
-	for secret := range m.found {
-		pairs = append(pairs, secret, "")
-	}
-	m.sought = strings.NewReplacer(pairs...)
+	m.secrets.close()
 	return m
 }
+
+// Secrets lists those that the state holds, once all of its copies have been made.
+func (m *Masker) Secrets() []string { return m.secrets.lasting() }
 
 // Attributes returns an instance's attributes as a JSON object that PostgreSQL takes.
 func (m *Masker) Attributes(r *Resource, i *Instance) []byte {
@@ -74,51 +81,61 @@ func (m *Masker) Attributes(r *Resource, i *Instance) []byte {
 
 // Output returns an output's value likewise.
 func (m *Masker) Output(o Output) []byte {
-	if o.Sensitive {
-		return appendString(nil, Placeholder)
+	value := gjson.Get(o.JSON, "value")
+	if !o.Sensitive {
+		return m.value(nil, value, m.guesser.name(o.Name, plain), nil)
 	}
-	return m.value(nil, gjson.Get(o.JSON, "value"), "", nil)
+	// An output that is a whole resource is sensitive for one attribute's sake, and says nothing of the others.
+	if value.Type == gjson.String {
+		m.secrets.add(value.Str, current)
+	}
+	return appendString(nil, Placeholder)
 }
 
 func (m *Masker) attributes(out []byte, r *Resource, i *Instance) []byte {
-	marked := append(marksOf(r, i), marksOfType(r.Type)...)
+	root := &mark{}
+	root.addMarked(r, i)
+	root.addByType(r.Type)
 	if m.hints.Schema != nil {
-		marked = append(marked, m.hints.Schema(r)...)
+		for _, path := range m.hints.Schema(r) {
+			root.add(path)
+		}
 	}
-	all := slices.ContainsFunc(marked, func(p Path) bool { return len(p) == 0 })
+	m.settings = marksSettings(r, i)
 	return storableObject(out, gjson.Parse(i.attributes), func(out []byte, name string, v gjson.Result) []byte {
+		marked := marks{root}.at(name)
 		switch {
-		case all:
-			return m.value(out, v, name, marks{nil})
-		case name == "outputs" && r.IsRemoteState() && !m.leaveRemote && len(marked.at(name)) == 0:
+		case root.ends:
+			marked = whole
+		case !r.IsRemoteState() || len(marked) > 0:
+		case m.leaveRemote && name != "outputs" && name != "defaults":
+			// A secret that is a common word may be part of a bucket's name, which would hide the link.
+			return (&Masker{guesser: m.guesser, secrets: &secrets{found: map[string]standing{}}}).value(out, v, plain, nil)
+		case !m.leaveRemote && name == "outputs":
 			return m.remoteOutputs(out, v, i)
 		}
-		return m.value(out, v, name, marked.at(name))
+		return m.value(out, v, m.guesser.name(name, plain), marked)
 	})
 }
 
-// value appends a masked copy of v, which stands under a name.
-func (m *Masker) value(out []byte, v gjson.Result, name string, marked marks) []byte {
+// value appends a masked copy of v.
+func (m *Masker) value(out []byte, v gjson.Result, name naming, marked marks) []byte {
 	switch inner, wrapped := dynamic(v); {
 	case v.Type == gjson.Null:
 		return append(out, "null"...)
-	case wrapped && !marked.cover(v):
+	case marked.cover(v):
+		m.learn(inner)
+		return appendString(out, Placeholder)
+	case wrapped:
 		return storableObject(out, v, func(out []byte, key string, member gjson.Result) []byte {
 			if key == "value" {
-				return m.value(out, member, name, slices.Concat(marked.at(key), marked.within(member)))
+				return m.value(out, member, name, marked.within(member))
 			}
-			return m.value(out, member, "", marked.at(key))
+			return m.value(out, member, plain, marked.at(key))
 		})
-	case marked.cover(v):
-		eachString(inner, func(s string) {
-			if inner.Type == gjson.String || !identifier.MatchString(s) {
-				m.learn(s)
-			}
-		})
-		return appendString(out, Placeholder)
 	case v.IsObject():
 		return storableObject(out, v, func(out []byte, key string, member gjson.Result) []byte {
-			return m.value(out, member, key, marked.at(key))
+			return m.value(out, member, m.guesser.member(v, key, name), marked.at(key))
 		})
 	case v.IsArray():
 		index := -1
@@ -126,57 +143,62 @@ func (m *Masker) value(out []byte, v gjson.Result, name string, marked marks) []
 			index++
 			return m.value(out, *member, name, marked.at(strconv.Itoa(index)))
 		})
-	case v.Type == gjson.String && m.isSecret(name, v.Str):
+	case v.Type == gjson.String && m.isSecret(v.Str, name):
 		return appendString(out, Placeholder)
 	}
 	return appendScalar(out, v)
 }
 
-func (m *Masker) isSecret(name, s string) bool {
-	if s != "" && m.guesser.namesSecret(name) && !reference.MatchString(s) || looksSecret(s) {
-		m.suspect(s)
+// learn takes in a value that is marked as a whole. Much in a marked collection is only a setting, such as "production".
+func (m *Masker) learn(v gjson.Result) {
+	eachString(v, "", func(name, text string) {
+		if !m.settings && (v.Type == gjson.String || m.guesser.name(name, plain) == secret) {
+			m.secrets.add(text, current)
+		}
+		m.secrets.suspect(text, current)
+	})
+}
+
+func (m *Masker) isSecret(text string, name naming) bool {
+	named := name >= among && text != "" && !reference.MatchString(text)
+	if looksSecret(text) || named && name == secret {
+		m.secrets.suspect(text, current)
 		return true
 	}
-	if m.sought == nil {
+	return m.secrets.heldBy(text) || named || m.embedsSecret(text) || m.secrets.sought != nil && m.hints.Holds != nil && m.hints.Holds(text)
+}
+
+// embedsSecret looks into a string of JSON, such as a container's definition.
+func (m *Masker) embedsSecret(text string) bool {
+	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") || depth([]byte(text)) > MaxDepth || !gjson.Valid(text) {
 		return false
 	}
-	return len(m.found) > 0 && len(s) >= minSought && len(m.sought.Replace(s)) != len(s) || m.hints.Holds != nil && m.hints.Holds(s)
+	return bytes.Contains(m.value(nil, gjson.Parse(text), plain, nil), []byte(Placeholder))
 }
 
 func (m *Masker) remoteOutputs(out []byte, v gjson.Result, i *Instance) []byte {
 	outputs, wrapped := dynamic(v)
 	if !outputs.IsObject() {
-		return m.value(out, v, "", marks{nil})
-	}
-	var sensitive map[string]bool
-	if m.hints.Sensitive != nil {
-		sensitive = m.hints.Sensitive(i)
+		return m.value(out, v, plain, whole)
 	}
 	each := func(out []byte, name string, value gjson.Result) []byte {
-		if secret, known := sensitive[name]; !known {
-			eachString(value, m.suspect)
-			return appendString(out, Placeholder)
-		} else if secret {
-			return m.value(out, value, name, marks{nil})
+		verdict := Unknown
+		if m.hints.Remote != nil {
+			verdict = m.hints.Remote(i, Value{Name: name, JSON: value.Raw})
 		}
-		return m.value(out, value, name, nil)
+		switch verdict {
+		case Public:
+			return m.value(out, value, m.guesser.name(name, plain), nil)
+		case Sensitive:
+			return m.value(out, value, plain, whole)
+		default:
+			eachString(value, name, func(_, text string) { m.secrets.suspect(text, unvouched) })
+			return appendString(out, Placeholder)
+		}
 	}
 	if !wrapped {
 		return storableObject(out, outputs, each)
 	}
 	// The type is left out, as it would list the keys of a sensitive object.
 	return append(storableObject(append(out, `{"value":`...), outputs, each), '}')
-}
-
-func (m *Masker) learn(secret string) {
-	if m.sought == nil && len(secret) >= minSought && !strings.Contains(Placeholder, secret) {
-		m.found[secret] = true
-	}
-}
-
-// suspect learns what only may be a secret, if masking it everywhere would do little harm.
-func (m *Masker) suspect(s string) {
-	if m.sought == nil && mask.Distinctive(s) && !identifier.MatchString(s) {
-		m.learn(s)
-	}
 }

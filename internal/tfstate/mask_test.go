@@ -1,7 +1,10 @@
 package tfstate_test
 
 import (
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -61,9 +64,9 @@ func TestMasking(t *testing.T) {
 			want:      []string{`{"dsn":*,"other":[*],"n":"hunter"}`, `{"v":*}`},
 		},
 		"what only stood beside a secret stays searchable": {
-			resources: []tf.Object{tf.Resource("a.b", marked(`{"env":{"A":"vpc-0123abcd","B":"eu-west-1","C":"opensesame"},"vpc":"vpc-0123abcd","region":"eu-west-1","c":"opensesame","engine":"postgres"}`, "env"))},
+			resources: []tf.Object{tf.Resource("a.b", marked(`{"env":{"A":"vpc-0123abcd","B":"eu-west-1","C":"production","D":"open-sesame","password":"letmein"},"vpc":"vpc-0123abcd","region":"eu-west-1","c":"production","d":"open-sesame","p":"letmein","engine":"postgres"}`, "env"))},
 			outputs:   tf.Object{"whole": tf.Output(tf.Object{"engine": "postgres"}, true)},
-			want:      []string{`{"env":*,"vpc":"vpc-0123abcd","region":"eu-west-1","c":*,"engine":"postgres"}`},
+			want:      []string{`{"env":*,"vpc":"vpc-0123abcd","region":"eu-west-1","c":"production","d":*,"p":*,"engine":"postgres"}`},
 		},
 		"an old state's unmarked secrets are known by name, type and look": {
 			resources: []tf.Object{
@@ -75,6 +78,25 @@ func TestMasking(t *testing.T) {
 		"what only describes a secret is shown": {
 			resources: []tf.Object{tf.Resource("a.b", marked(`{"secret_name":"db","secret":"arn:aws:x","http_tokens":"required","password":"","minimum_password_length":8,"key":"k","url":"https://h:1/a@b"}`))},
 			want:      []string{`{"secret_name":"db","secret":"arn:aws:x","http_tokens":"required","password":"","minimum_password_length":8,"key":"k","url":"https://h:1/a@b"}`},
+		},
+		"a secret is known once it is encoded or hashed": {
+			resources: []tf.Object{tf.Resource("a.b", marked(`{"v":"Xk9&pQ2<z","json":"{\"p\":\"Xk9\\u0026pQ2\\u003cz\"}","url":"p=Xk9%26pQ2%3Cz",`+
+				`"data":"`+base64.StdEncoding.EncodeToString([]byte("echo Xk9&pQ2<z"))+`","sum":"`+fmt.Sprintf("%x", sha256.Sum256([]byte("Xk9&pQ2<z")))+`"}`, "v"))},
+			want: []string{`{"v":*,"json":*,"url":*,"data":*,"sum":*}`},
+		},
+		"a setting that is published as a parameter stays searchable": {
+			resources: []tf.Object{
+				tf.Resource("aws_ssm_parameter.a", marked(`{"type":"String","value":"production"}`, "value")),
+				tf.Resource("aws_ssm_parameter.b", marked(`{"type":"SecureString","value":"vpc-0123abcd"}`, "value")),
+				tf.Resource("a.b", marked(`{"v":"super-secret-1","l":["production","vpc-0123abcd","super-secret-1"]}`, "v")),
+			},
+			want: []string{`{"type":"String","value":*}`, `{"type":"SecureString","value":*}`, `{"v":*,"l":["production","vpc-0123abcd",*]}`},
+		},
+		"a secret's name holds for what is within it, or beside it": {
+			resources: []tf.Object{tf.Resource("a.b", marked(`{"secrets":{"db":"x","kms_key_id":"k"},"env":[{"name":"DB_PASSWORD","value":"x"},{"name":"PORT","value":"80"}],`+
+				`"containers":"[{\"environment\":[{\"name\":\"API_TOKEN\",\"value\":\"x\"}]}]","policy_json":"{\"Action\":\"secretsmanager:Get\"}"}`))},
+			want: []string{`{"secrets":{"db":*,"kms_key_id":"k"},"env":[{"name":"DB_PASSWORD","value":*},{"name":"PORT","value":"80"}],` +
+				`"containers":*,"policy_json":"{\"Action\":\"secretsmanager:Get\"}"}`},
 		},
 		"what PostgreSQL refuses is respelled": {
 			resources: []tf.Object{tf.Resource("a.b", marked(`{"a\u0000":"\ud800","big":1e1001,"exact":12345678901234567890.10}`))},
@@ -99,7 +121,9 @@ func TestAnotherStatesOutputsAreSecretUnlessItSaysOtherwise(t *testing.T) {
 	state := tf.File(1, nil,
 		tf.Reader("data.terraform_remote_state.r", "http", tf.Object{"password": "sgk_x"}, tf.Object{"a": "public-1234", "b": "private-1234", "c": "unknown-1234", "d": "vpc-0123abcd"}),
 		tf.Resource("a.b", marked(`{"l":["public-1234","private-1234","unknown-1234","vpc-0123abcd"]}`)))
-	verify.Equal(t, masked(state, tfstate.Hints{Sensitive: func(*tfstate.Instance) map[string]bool { return map[string]bool{"a": false, "b": true} }}), []string{
+	verify.Equal(t, masked(state, tfstate.Hints{Remote: func(_ *tfstate.Instance, v tfstate.Value) tfstate.Verdict {
+		return map[string]tfstate.Verdict{"a": tfstate.Public, "b": tfstate.Sensitive}[v.Name]
+	}}), []string{
 		`{"backend":"http","config":{"type":"object","value":{"password":*}},"outputs":{"value":{"a":"public-1234","b":*,"c":*,"d":*}}}`,
 		`{"l":["public-1234",*,*,"vpc-0123abcd"]}`,
 	})
@@ -116,4 +140,20 @@ func TestNoMarkedValueIsInACopy(t *testing.T) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestAMirrorKeepsWhereItsRemoteStatesAre(t *testing.T) {
+	state := tf.File(1, nil, tf.Resource("a.b", marked(`{"v":"production"}`, "v")),
+		tf.Reader("data.terraform_remote_state.r", "s3", tf.Object{"bucket": "b", "key": "production/net", "secret_key": "hunter2"}, nil))
+	redacted := tfstate.Redact(must.Get(tfstate.Parse(state)), tfstate.Hints{})
+	backend, _ := must.Get(tfstate.Parse(redacted)).Resources[1].Instances[0].Reads()
+	verify.Equal(t, string(backend.Config), `{"bucket":"b","key":"production/net","secret_key":"(sensitive)"}`)
+}
+
+// Each level can be read as a wrapper or as an object, so the readings of a path could double with each.
+func TestMarksInNestedWrappersCostLittle(t *testing.T) {
+	const levels = 100
+	nested := strings.Repeat(`{"type":"t","value":`, levels) + `"s"` + strings.Repeat("}", levels)
+	got := masked(tf.File(1, nil, tf.Resource("a.b", marked(`{"v":`+nested+`}`, "v"+strings.Repeat(".value", 2*levels)))), tfstate.Hints{})
+	verify.Equal(t, got, []string{`{"v":` + strings.Replace(nested, `"s"`, "*", 1) + `}`})
 }

@@ -21,6 +21,9 @@ const (
 	MaxSize      = 256 << 20
 	MaxDepth     = 256
 	MaxInstances = 1_000_000
+	// MaxAddress bounds a resource's address, which each of its rows repeats.
+	MaxAddress     = 4096
+	MaxModuleDepth = 32
 )
 
 // ErrTooLarge is a state past MaxSize.

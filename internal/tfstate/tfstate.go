@@ -70,8 +70,13 @@ func (i *Instance) Suffix() string { return keySuffix(i.Key) }
 
 // Encode writes the file as Terraform lays it out. It reads only the parts' JSON, and the outputs' names.
 func (f *File) Encode() ([]byte, error) {
+	compact := f.compact()
+	// Indented, it could be too large to import again.
+	if len(compact)*depth(compact) > MaxSize {
+		return append(compact, '\n'), nil
+	}
 	var out bytes.Buffer
-	if err := json.Indent(&out, f.compact(), "", "  "); err != nil {
+	if err := json.Indent(&out, compact, "", "  "); err != nil {
 		return nil, err
 	}
 	return append(out.Bytes(), '\n'), nil

@@ -37,6 +37,6 @@ func (api *API) mirror(w http.ResponseWriter, r *http.Request, a run.Attempt) er
 	}))
 }
 
-func placeOf(s run.Subject, b protocol.Backend) graph.Place {
-	return graph.Place{Repo: s.Repo, Key: s.Key, Backend: tfstate.Backend{Type: b.Type, Config: string(b.Config), Workspace: b.Workspace}}
+func placeOf(s run.Subject, b tfstate.Backend) graph.Place {
+	return graph.Place{Repo: s.Repo, Key: s.Key, Backend: b}
 }

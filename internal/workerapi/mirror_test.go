@@ -37,8 +37,8 @@ const (
 )
 
 var (
-	bucket   = protocol.Backend{Type: "s3", Config: []byte(inBucket)}
-	storedAs = protocol.Backend{Type: "http", Config: []byte(`{"address": "https://stategraph.example.com/api/v1/states/stored/backend"}`)}
+	bucket   = tfstate.Backend{Type: "s3", Config: []byte(inBucket)}
+	storedAs = tfstate.Backend{Type: "http", Config: []byte(`{"address": "https://stategraph.example.com/api/v1/states/stored/backend"}`)}
 )
 
 func (w *world) column(query string) []string {
@@ -50,7 +50,7 @@ func (w *world) graph() []string {
 	return w.column(`SELECT s.name || ' ' || address FROM instances JOIN states s ON s.id = state_id WHERE until IS NULL ORDER BY 1`)
 }
 
-func (w *world) applyMirroring(dir string, backend protocol.Backend, state []byte) {
+func (w *world) applyMirroring(dir string, backend tfstate.Backend, state []byte) {
 	worker := w.applying(dir)
 	must.Do(worker.PutMirror(w.ctx, 0, protocol.Mirror{Backend: backend, State: state}))
 	must.Do(worker.PutResult(w.ctx, 0, succeeded))
@@ -167,8 +167,8 @@ func TestRadiusNamesOnlyWhatTheRepositoryKnows(t *testing.T) {
 		must.Do(w.api.Graph.Mirror(w.ctx, graph.Reflection{Place: place, File: must.Get(tfstate.Parse(state))}))
 	}
 	w.applyMirroring("net", bucket, stateOf("net", 1, thing("vpc"), thing("route", "thing.vpc")))
-	w.applyMirroring("app", protocol.Backend{}, stateOf("app", 1, readsBucket, thing("web", "data.terraform_remote_state.net")))
-	w.applyMirroring("twin", protocol.Backend{}, stateOf("twin", 1))
+	w.applyMirroring("app", tfstate.Backend{}, stateOf("app", 1, readsBucket, thing("web", "data.terraform_remote_state.net")))
+	w.applyMirroring("twin", tfstate.Backend{}, stateOf("twin", 1))
 	mirrorIn("gitlab", "acme/infra", "twin", stateOf("namesake", 1, readsBucket))
 	mirrorIn("github", "acme/private", "app", stateOf("private", 1, readsBucket))
 	w.store("stored", stateOf("stored", 1, readsBucket))

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"stategraph/internal/shellword"
 )
 
 var (
@@ -66,8 +68,6 @@ func unixText(text string) string {
 	return strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")) + "\n"
 }
 
-func shellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-
 // useSSHKeys has git offer the keys, for modules in private repositories.
 func (h hostSettings) useSSHKeys(env map[string]string) error {
 	var options []string
@@ -80,7 +80,7 @@ func (h hostSettings) useSSHKeys(env map[string]string) error {
 		if err != nil {
 			return err
 		}
-		options = append(options, "-i", shellQuote(file))
+		options = append(options, "-i", shellword.Quote(file))
 		delete(env, name)
 	}
 	if hosts := h.get("SSH_KNOWN_HOSTS"); hosts != "" {
@@ -88,7 +88,7 @@ func (h hostSettings) useSSHKeys(env map[string]string) error {
 		if err != nil {
 			return err
 		}
-		options = append(options, "-o StrictHostKeyChecking=yes -o", shellQuote(`UserKnownHostsFile="`+file+`"`))
+		options = append(options, "-o StrictHostKeyChecking=yes -o", shellword.Quote(`UserKnownHostsFile="`+file+`"`))
 	}
 	if len(options) > 0 {
 		env["GIT_SSH_COMMAND"] = cmp.Or(env["GIT_SSH_COMMAND"], "ssh") + " -o BatchMode=yes " + strings.Join(options, " ")

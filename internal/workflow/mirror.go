@@ -138,7 +138,7 @@ func (t *task) basis(ctx context.Context, sh *shell) *protocol.Basis {
 		return nil
 	}
 	backend, _, err := t.tf.Backend(sh)
-	if err != nil || !(tfstate.Backend{Type: backend.Type, Config: string(backend.Config)}).Locate("").IsStategraph() {
+	if err != nil || !backend.Locate("").IsStategraph() {
 		return nil
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, mirrorTime, ErrAbandoned)

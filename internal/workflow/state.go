@@ -8,10 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"stategraph/internal/engine"
+	"stategraph/internal/shellword"
 )
 
 // StateKeeper keeps one dirspace's state beyond the life of a tree.
@@ -197,16 +197,10 @@ func (t *task) rescue(ctx context.Context, file, why string) error {
 		"and load it with `%s state push`. Do that before the next apply", why, t.operands(), t.stateProgram())
 }
 
-var shellWord = regexp.MustCompile(`^[\w./+=@-]+$`)
-
 // operands names the dirspace in a command that an operator will paste into a shell. A pull request chose the
 // directory's name, so it must stay one word there, and not pass for a flag.
 func (t *task) operands() string {
-	dir := t.Task.Dir
-	if !shellWord.MatchString(dir) {
-		dir = shellQuote(dir)
-	}
-	operands := t.Repo + " " + dir + " " + t.Task.Workspace
+	operands := t.Repo + " " + shellword.Quote(t.Task.Dir) + " " + t.Task.Workspace
 	if strings.HasPrefix(t.Task.Dir, "-") {
 		return "-- " + operands
 	}
