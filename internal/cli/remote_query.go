@@ -29,7 +29,7 @@ func newQueryCommand() *cobra.Command {
 	}
 	limit := cmd.Flags().Int("limit", query.DefaultRows, fmt.Sprintf("return at most this `many` rows; 0 for the most, which is %d", query.MaxRows))
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		return fmt.Errorf("%.80v; put -- before SQL that starts with a comment, or see `stategraph query --help`", err)
+		return fmt.Errorf("%w; put -- before SQL that starts with a comment, or see `stategraph query --help`", err)
 	})
 	return calling(cmd, listFormats, func(r remote, args []string) error {
 		sql := args[0]
