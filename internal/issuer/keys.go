@@ -17,6 +17,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"stategraph/internal/keyring"
+	"stategraph/internal/tenant"
 )
 
 const (
@@ -72,7 +73,7 @@ func (k Keys) makeFirst(ctx context.Context) error {
 // change gives fn the newest generation, or zero. The lock on the tenant makes replicas take turns.
 func (k Keys) change(ctx context.Context, fn func(tx pgx.Tx, newest int) error) error {
 	err := pgx.BeginTxFunc(ctx, k.Pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, `SELECT FROM tenants WHERE id = $1 FOR NO KEY UPDATE`, k.Tenant); err != nil {
+		if err := tenant.Lock(ctx, tx, k.Tenant); err != nil {
 			return err
 		}
 		var newest int

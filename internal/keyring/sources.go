@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"stategraph/internal/secretfile"
+
 	"github.com/google/uuid"
 )
 
@@ -73,32 +75,23 @@ func readKeyFile(path string) ([]byte, error) {
 
 // createKeyFile writes a whole file or none, and never replaces one: if another process is first, its key counts.
 func createKeyFile(path string) ([]byte, error) {
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	draft, err := os.CreateTemp(dir, ".key-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.Remove(draft.Name()) }()
 	key := newKey()
-	_, err = fmt.Fprintln(draft, base64.StdEncoding.EncodeToString(key))
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return nil, err
-	}
-	if err := os.Link(draft.Name(), path); err != nil {
+	err := secretfile.Write(path, base64.StdEncoding.EncodeToString(key), func(draft, path string) error {
+		if os.Link(draft, path) == nil {
+			return nil
+		}
 		if theirs, err := readKeyFile(path); theirs != nil || err != nil {
-			return theirs, err
+			key = theirs
+			return err
 		}
 		// The file system has no hard links.
-		if err := os.Rename(draft.Name(), path); err != nil {
-			return nil, err
-		}
-	}
-	if parent, err := os.Open(dir); err == nil {
-		_ = parent.Sync() // not every file system can
-		parent.Close()
+		return os.Rename(draft, path)
+	})
+	if err != nil {
+		return nil, err
 	}
 	return key, nil
 }

@@ -2,8 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -14,6 +12,7 @@ import (
 	"stategraph/internal/auth"
 	"stategraph/internal/graph"
 	"stategraph/internal/query"
+	"stategraph/internal/secretfile"
 )
 
 // Auth keeps the users and their API keys.
@@ -24,16 +23,7 @@ func (s Storage) AdminKeyFile() string { return filepath.Join(s.DataDir, "admin.
 
 // KeepAdminKey writes the whole of [Storage.AdminKeyFile] or none of it, for its owner alone to read.
 func (s Storage) KeepAdminKey(secret string) error {
-	draft, err := os.CreateTemp(s.DataDir, ".key-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(draft.Name()) }()
-	_, err = fmt.Fprintln(draft, secret)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), s.AdminKeyFile())
+	return secretfile.Write(s.AdminKeyFile(), secret, os.Rename)
 }
 
 func (s *server) makeAdminKey(ctx context.Context) error {
