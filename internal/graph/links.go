@@ -152,7 +152,7 @@ func (s *Store) remask(ctx context.Context, tx pgx.Tx, stateID uuid.UUID) error 
 	if err != nil {
 		return err
 	}
-	c, _, err := s.compare(ctx, tx, st, f)
+	c, err := s.rowsOf(ctx, tx, st, f)
 	if err == nil {
 		_, err = s.writeRows(ctx, tx, st, c)
 	}

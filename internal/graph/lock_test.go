@@ -2,8 +2,6 @@ package graph_test
 
 import (
 	"fmt"
-	"slices"
-	"sync"
 	"testing"
 
 	"github.com/google/uuid"
@@ -70,18 +68,9 @@ func TestALockKeepsEveryoneElseOut(t *testing.T) {
 
 func TestOnlyOneOfManyGetsTheLockOfANewState(t *testing.T) {
 	w := newWorld(t)
-	var (
-		engines sync.WaitGroup
-		errs    = make([]error, 8)
-	)
-	for n := range errs {
-		engines.Go(func() { errs[n] = w.Lock(t.Context(), w.target("app"), graph.LockInfo{ID: fmt.Sprint(n)}, w.ann) })
-	}
-	engines.Wait()
-	winner := slices.Index(errs, nil)
-	for _, err := range slices.Delete(errs, winner, winner+1) {
-		w.refused(err, refusal.Locked, "")
-	}
+	w.race(refusal.Locked, "", func(n int) error {
+		return w.Lock(t.Context(), w.target("app"), graph.LockInfo{ID: fmt.Sprint(n)}, w.ann)
+	})
 	verify.Equal(t, w.timeline(), []string{"ann backend open +0 ~0 -0", "ann create committed +0 ~0 -0"})
 }
 

@@ -113,17 +113,22 @@ func (st State) checkSuccessor(f *tfstate.File) error {
 	return nil
 }
 
-// compare turns a file into rows, and reports whether they are what the state already holds.
-func (s *Store) compare(ctx context.Context, tx pgx.Tx, st State, f *tfstate.File) (c *content, same bool, err error) {
+// rowsOf turns a file into rows, masked by all that the store knows.
+func (s *Store) rowsOf(ctx context.Context, tx pgx.Tx, st State, f *tfstate.File) (*content, error) {
 	reads, err := s.resolveReads(ctx, tx, st, f)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	earlier, err := s.secretsOf(ctx, tx, st)
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
-	if c, err = s.newContent(st, f, reads, earlier); err != nil || !st.Written() {
+	return s.newContent(st, f, reads, earlier)
+}
+
+// compare also reports whether the rows are what the state already holds.
+func (s *Store) compare(ctx context.Context, tx pgx.Tx, st State, f *tfstate.File) (c *content, same bool, err error) {
+	if c, err = s.rowsOf(ctx, tx, st, f); err != nil || !st.Written() {
 		return c, false, err
 	}
 	var digest []byte
@@ -145,12 +150,14 @@ func (s *Store) commit(ctx context.Context, tx pgx.Tx, st State, id uuid.UUID, c
 	if _, err := tx.Exec(ctx, `UPDATE states SET root_dir = $2 WHERE id = $1 AND root_dir <> $2`, st.ID, st.rootDir); err != nil {
 		return outcome{}, err
 	}
-	hides, err := hidesOutput(ctx, tx, st, u.File)
-	if err != nil {
-		return outcome{}, err
-	}
 	// After other writes the readers follow with applies of their own.
-	done := outcome{Receipt: Receipt{State: st}, bulk: len(c.instances)-st.Instances >= bulkLoad, remask: hides || u.Via == Imported || !st.Written()}
+	done := outcome{Receipt: Receipt{State: st}, bulk: len(c.instances)-st.Instances >= bulkLoad, remask: u.Via == Imported || !st.Written()}
+	var err error
+	if !done.remask {
+		if done.remask, err = hidesOutput(ctx, tx, st, u.File); err != nil {
+			return outcome{}, err
+		}
+	}
 	if same {
 		// The masks and links may still be better than they were.
 		_, err = s.writeRows(ctx, tx, st, c)

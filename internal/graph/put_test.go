@@ -84,18 +84,9 @@ func TestAFileThatDoesNotFollowOnChangesNothing(t *testing.T) {
 
 func TestOfWritersFromOneSerialOnlyOneWins(t *testing.T) {
 	w := newWorld(t)
-	var (
-		writers sync.WaitGroup
-		errs    = make([]error, 8)
-	)
-	for n := range errs {
-		writers.Go(func() { _, errs[n] = w.send("new", tf.File(1, nil, tf.Node(fmt.Sprint("t.r", n))), "", graph.Origin{}) })
-	}
-	writers.Wait()
-	winner := slices.Index(errs, nil)
-	for _, err := range slices.Delete(errs, winner, winner+1) {
-		w.refused(err, refusal.Conflict, "same serial")
-	}
+	winner := w.race(refusal.Conflict, "same serial", func(n int) error {
+		return verify.ErrOf(w.send("new", tf.File(1, nil, tf.Node(fmt.Sprint("t.r", n))), "", graph.Origin{}))
+	})
 	verify.Equal(t, tf.Decode(w.export("new", uuid.Nil)), tf.Decode(tf.File(1, nil, tf.Node(fmt.Sprint("t.r", winner)))))
 }
 

@@ -3,7 +3,9 @@ package graph_test
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/uuid"
@@ -100,3 +102,21 @@ func (w *world) refused(err error, kind refusal.Kind, text string) {
 }
 
 func parsed(file []byte) *tfstate.File { return must.Get(tfstate.Parse(file)) }
+
+// race makes eight tries at once, of which all but one must be refused, and returns that one's number.
+func (w *world) race(kind refusal.Kind, text string, try func(n int) error) (winner int) {
+	w.t.Helper()
+	var (
+		tries sync.WaitGroup
+		errs  = make([]error, 8)
+	)
+	for n := range errs {
+		tries.Go(func() { errs[n] = try(n) })
+	}
+	tries.Wait()
+	winner = slices.Index(errs, nil)
+	for _, err := range slices.Delete(errs, winner, winner+1) {
+		w.refused(err, kind, text)
+	}
+	return winner
+}
