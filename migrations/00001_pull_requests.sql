@@ -60,6 +60,8 @@ CREATE TABLE pull_requests (
     round         integer NOT NULL DEFAULT 0,
     actor         text    NOT NULL DEFAULT '',
     merge_locks   text    NOT NULL DEFAULT '' CHECK (merge_locks IN ('', 'guessed', 'taken')),
+    -- The commit that it became on its destination, once it is merged.
+    landed        text    NOT NULL DEFAULT '',
     dest_tip      text    NOT NULL DEFAULT '',
     provisional   boolean NOT NULL DEFAULT false,
     settled       jsonb,

@@ -23,6 +23,8 @@ CREATE TABLE locks (
     workspace     text        NOT NULL,
     -- Empty when the lock holds for every destination branch.
     branch        text        NOT NULL,
+    -- The resources that are locked, as a lockmgr.Slice. Null if it is the dirspace itself.
+    slice         jsonb,
     taken_at      timestamptz NOT NULL DEFAULT now(),
     UNIQUE (repository_id, holder, dir, workspace, branch),
     FOREIGN KEY (repository_id, holder) REFERENCES lock_parties

@@ -17,13 +17,14 @@ import (
 	"stategraph/internal/toolchain"
 )
 
-// The engines' names. All but the last are also their programs' names.
+// The engines' names. All but the last two are also their programs' names.
 const (
 	Terraform  = "terraform"
 	Tofu       = "tofu"
 	Terragrunt = "terragrunt"
 	CDKTF      = "cdktf"
 	Pulumi     = "pulumi"
+	Stategraph = "stategraph"
 	Custom     = "custom"
 )
 

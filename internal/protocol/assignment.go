@@ -110,6 +110,14 @@ type Task struct {
 	Storage *Storage `json:"storage,omitempty"`
 	// KeptState is true when the server keeps a state for this dirspace, from an apply that had no backend.
 	KeptState bool `json:"kept_state,omitempty"`
+	// Diff is set for a pull request's task with the engine "stategraph".
+	Diff *Diff `json:"diff,omitempty"`
+}
+
+// Diff is a pull request's own change, as two commits in the history of a task's source. Either may be the source itself.
+type Diff struct {
+	Before string `json:"before"`
+	After  string `json:"after"`
 }
 
 // Source is the tree that a task runs on.

@@ -2,14 +2,14 @@ package protocol
 
 // Engine names the program that plans and applies.
 type Engine struct {
-	// Name is "terraform", "tofu", "terragrunt", "cdktf", "pulumi" or "custom". Empty means terraform if it is
-	// installed, else tofu.
+	// Name is "terraform", "tofu", "terragrunt", "cdktf", "pulumi", "stategraph" or "custom". Empty means terraform
+	// if it is installed, else tofu.
 	Name string `json:"name,omitempty"`
 	// Version must be the program's version. Empty means any.
 	Version string `json:"version,omitempty"`
 	// Command is run in place of terraform or tofu.
 	Command string `json:"command,omitempty"`
-	// TFName and TFVersion are the Name and Version of what terragrunt and cdktf drive.
+	// TFName and TFVersion are the Name and Version of what terragrunt, cdktf and stategraph drive.
 	TFName    string `json:"tf_name,omitempty"`
 	TFVersion string `json:"tf_version,omitempty"`
 	// Commands are those of a custom engine.

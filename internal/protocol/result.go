@@ -1,6 +1,10 @@
 package protocol
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"stategraph/internal/scope"
+)
 
 // Outcome is how a task ended.
 type Outcome string
@@ -31,6 +35,8 @@ type Result struct {
 	Changes    Changes `json:"changes"`
 	// ChangesOutputs is true when the plan may change an output, and so what other states read.
 	ChangesOutputs bool `json:"changes_outputs,omitempty"`
+	// Scope is set by the engine "stategraph" once it has chosen what to plan, even if the task then fails.
+	Scope *scope.Summary `json:"scope,omitempty"`
 	// Basis is set only for a plan that replaces or destroys something. The server does not keep it.
 	Basis *Basis `json:"basis,omitempty"`
 	// Radius is the server's own finding. It discards a worker's.

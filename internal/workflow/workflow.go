@@ -12,6 +12,7 @@ import (
 	"stategraph/internal/engine"
 	"stategraph/internal/protocol"
 	"stategraph/internal/providercache"
+	"stategraph/internal/scoped"
 )
 
 // ErrAbandoned is the cause of a context's end when nobody awaits the result, so a plan is killed at once.
@@ -58,6 +59,8 @@ type Job struct {
 	Hooks *Hooks
 	// Mirror is nil for a job whose state is not mirrored.
 	Mirror *Mirror
+	// Graph is needed by the engine "stategraph".
+	Graph *scoped.Setting
 }
 
 // Run runs the job. Its steps stop when ctx ends, but its state is saved even so.
