@@ -28,6 +28,8 @@ type Graph struct {
 	Given map[string]bool
 	// Unproven holds the nodes that can change while their hashes stay, each with the reason. They are always seeds.
 	Unproven map[string]string
+	// Guards holds the outputs that have preconditions, which can stop a plan.
+	Guards map[string]bool
 	// Doubts says why edges may be missing. If there is any, only the whole state can be planned.
 	Doubts []string
 }
@@ -86,4 +88,16 @@ func NodeOf(module, mode, resourceType, name string) string {
 	default:
 		return Kind(mode).Address(resourceType + "." + name)
 	}
+}
+
+// NodeAt names the node that the resource or instance with an address belongs to.
+func NodeAt(address string) string {
+	if strings.HasPrefix(address, "module.") {
+		return NodeOf(address, "", "", "")
+	}
+	block, _, _ := strings.Cut(address, "[")
+	if strings.Count(block, ".") == 1 {
+		return Resource.Address(block)
+	}
+	return block
 }

@@ -13,7 +13,7 @@ const MaxReasons = 1000
 type Summary struct {
 	// Slice is what an apply locks.
 	Slice lockmgr.Slice `json:"slice"`
-	// Resources counts the managed instances in the scope, and Total those of the state. A new block counts as one.
+	// Resources counts the managed instances in the scope, and Total those of the state. Both include what the plan adds.
 	Resources int `json:"resources"`
 	Total     int `json:"total"`
 	// Widened says why the scope is larger than the change is known to need.
