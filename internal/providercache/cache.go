@@ -28,6 +28,8 @@ type Cache struct {
 	// unlocked holds, for each root, what its last init chose for the providers that its lock file does not list.
 	// Unlike a package this cannot be verified, so it is not kept on the disk, where a step could change it.
 	unlocked *lru.Cache[string, []pkg]
+	// personal is true if that is kept on the disk after all.
+	personal bool
 }
 
 // New returns a cache that drops the packages used least recently once it holds over limit bytes.
@@ -77,8 +79,7 @@ func (c *Cache) Seed(ctx context.Context, init Init) *Seeded {
 	if init.Root == "" {
 		return s
 	}
-	remembered, _ := c.unlocked.Get(init.Root)
-	for _, p := range remembered {
+	for _, p := range c.recall(init.Root) {
 		if _, isLocked := locked[p.address]; !isLocked && s.seed(ctx, p) {
 			// Otherwise the engine ignores a cached package that has no lock entry. It still picks the version itself.
 			s.Env = map[string]string{"TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE": "true"}
@@ -117,7 +118,7 @@ func (s *Seeded) Harvest(ctx context.Context) error {
 		}
 	}
 	if s.init.Root != "" && len(unlocked) > 0 {
-		s.cache.unlocked.Add(s.init.Root, unlocked)
+		errs = append(errs, s.cache.remember(s.init.Root, unlocked))
 	}
 	return errors.Join(errs...)
 }

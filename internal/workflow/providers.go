@@ -21,7 +21,7 @@ func (t *task) initialize(ctx context.Context, s step) error {
 		return t.engine.Init(ctx, s.shell, s.args, t.applies)
 	}
 	init := providercache.Init{Dir: t.dir, PluginDir: plugins}
-	if t.usesWorkersProviders(s) {
+	if t.Providers.Personal() || t.usesWorkersProviders(s) {
 		init.Root = strings.Join([]string{t.Repo, t.Task.Dir, t.result.Engine.Name}, "\x00")
 	}
 	seeded := t.Providers.Seed(ctx, init)
