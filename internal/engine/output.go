@@ -18,9 +18,9 @@ var (
 // WithoutBanner drops the engine's complaints about the CLI configuration, which only an operator can mend.
 func WithoutBanner(output string) string { return banner.ReplaceAllString(output, "") }
 
-// planAccount cuts a plan's output down to its changes and warnings. This is for people only: counts come from the
+// PlanAccount cuts a plan's output down to its changes and warnings. This is for people only: counts come from the
 // JSON, and wording that is not known here is left in.
-func planAccount(output string) string {
+func PlanAccount(output string) string {
 	output = progressLine.ReplaceAllString(output, "")
 	if at := accountStart.FindStringIndex(output); at != nil {
 		output = output[at[0]:]

@@ -160,7 +160,7 @@ func (t *terraform) plan(ctx context.Context, sh Shell, req PlanRequest) (plan P
 	if plan.Saved, err = readSavedPlan(req.File); err != nil {
 		return plan, output, err
 	}
-	plan.Output, plan.Fingerprint, plan.Changing = planAccount(output), fingerprint(planJSON{}, ""), Outputs{}
+	plan.Output, plan.Fingerprint, plan.Changing = PlanAccount(output), fingerprint(planJSON{}, ""), Outputs{}
 	if plan.HasChanges || req.AllSecrets {
 		show := t.command("show", "-no-color", "-json", req.File)
 		show.Read = func(stdout *os.File) error { return readPlan(stdout, req, &plan) }

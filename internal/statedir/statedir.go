@@ -54,15 +54,20 @@ func SetGroup(dir string, group uuid.UUID) error {
 	return os.WriteFile(filepath.Join(dir, FileName), append(data, '\n'), 0o644)
 }
 
+// Selected returns the workspace that an engine has selected in a directory, or "".
+func Selected(dir string) string {
+	selected, _ := os.ReadFile(filepath.Join(dir, ".terraform", "environment"))
+	return strings.TrimSpace(string(selected))
+}
+
 // Origin says where a state file that is given in a directory has lived, and in which workspace, if not the default.
 // file is empty for standard input, and both paths are absolute. chosen is TF_WORKSPACE.
 func Origin(dir, file, chosen string) (_ graph.Origin, workspace string) {
 	// What `state pull` printed stands for the backend that init recorded, and the workspace that is selected.
 	if file == "" || filepath.Dir(file) == dir {
 		record, _ := os.ReadFile(filepath.Join(dir, ".terraform", "terraform.tfstate")) // Without one the backend is local.
-		selected, _ := os.ReadFile(filepath.Join(dir, ".terraform", "environment"))
 		backend := tfstate.RecordedBackend(record)
-		if backend.Workspace = cmp.Or(chosen, strings.TrimSpace(string(selected))); backend.Type != "local" || file == "" {
+		if backend.Workspace = cmp.Or(chosen, Selected(dir)); backend.Type != "local" || file == "" {
 			return graph.Origin{Location: backend.Locate(filepath.ToSlash(dir)), Dir: filepath.ToSlash(dir)}, backend.Workspace
 		}
 	}

@@ -59,6 +59,8 @@ type Job struct {
 	Hooks *Hooks
 	// Mirror is nil for a job whose state is not mirrored.
 	Mirror *Mirror
+	// CallerReports is true if the caller prints Result.Error, which otherwise ends the log.
+	CallerReports bool
 	// Graph is needed by the engine "stategraph".
 	Graph *scoped.Setting
 }
@@ -100,8 +102,9 @@ func Run(ctx context.Context, job Job) protocol.Result {
 	if interrupted {
 		failure.Outcome = protocol.Interrupted
 	}
-	failure = t.masked(failure)
-	fmt.Fprintln(job.Log, failure.Error)
+	if failure = t.masked(failure); !job.CallerReports {
+		fmt.Fprintln(job.Log, failure.Error)
+	}
 	return failure
 }
 

@@ -29,6 +29,8 @@ type Config struct {
 	Backend string
 	// Encrypted is true if it has an encryption block.
 	Encrypted bool
+	// Ephemeral names its ephemeral variables, in order.
+	Ephemeral []string
 	// Paths lists the files and directories outside the root module's own that it is known to read, such as local
 	// modules and variable files, as paths of the file system.
 	Paths []string

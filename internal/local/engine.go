@@ -1,0 +1,64 @@
+package local
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"stategraph/internal/engine"
+	"stategraph/internal/protocol"
+)
+
+// commandVariable names the program to run.
+const commandVariable = "TF_CMD"
+
+var tofuName = regexp.MustCompile(`^[^.].*\.tofu(?:\.json)?$`)
+
+// chooseEngine says what to plan with. Until the program has run, TFName is only what its name suggests.
+func (s *Session) chooseEngine(root Root) (protocol.Engine, error) {
+	e := protocol.Engine{Name: engine.Stategraph, TFName: engine.Tofu}
+	command, err := s.command()
+	if err != nil {
+		return e, err
+	}
+	if command == "" {
+		if _, err := exec.LookPath(engine.Terraform); err == nil && !root.holds(tofuName) {
+			e.TFName = engine.Terraform
+		}
+		return e, nil
+	}
+	if strings.HasPrefix(filepath.Base(command), engine.Terraform) {
+		e.TFName = engine.Terraform
+	}
+	if command != e.TFName {
+		e.Command = command
+	}
+	return e, nil
+}
+
+// command returns the program that the person has named, if any, in a form that holds in the scratch copy too.
+func (s *Session) command() (string, error) {
+	command := strings.TrimSpace(lookup(s.Environ, commandVariable))
+	if command == "" || command == engine.Terraform || command == engine.Tofu {
+		return command, nil // A pinned version of these can be downloaded.
+	}
+	if _, err := exec.LookPath(command); err != nil {
+		return "", fmt.Errorf("%s is %q, and there is no such program: set it to tofu, terraform or the path of one, with no arguments", commandVariable, command)
+	}
+	if strings.Contains(command, "/") {
+		return filepath.Abs(command)
+	}
+	return command, nil
+}
+
+// lookup reads a variable from a list such as os.Environ's.
+func lookup(environ []string, name string) (value string) {
+	for _, entry := range environ {
+		if v, ok := strings.CutPrefix(entry, name+"="); ok {
+			value = v
+		}
+	}
+	return value
+}

@@ -1,0 +1,5 @@
+package local
+
+import "context"
+
+func (s *Session) reportLeftovers(context.Context, Root) {}

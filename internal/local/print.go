@@ -1,0 +1,88 @@
+package local
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"stategraph/internal/planfile"
+	"stategraph/internal/scope"
+	"stategraph/internal/workflow"
+)
+
+// Print writes a plan for people. Its scope comes last, where a long plan leaves it in sight.
+func Print(w io.Writer, plan *planfile.Plan, why bool) error {
+	var b strings.Builder
+	if output := strings.Trim(plan.Output, "\n"); output != "" {
+		b.WriteString(output + "\n\n")
+	}
+	s := plan.Scope
+	b.WriteString(s.Headline() + "\n")
+	writeList(&b, "The scope is wider than the change:", s.Widened)
+	writeReasons(&b, "Also planned, though no part of your change:", s.Apart)
+	writeReasons(&b, "Left out, though it differs from the state:", s.LeftOut)
+	writeList(&b, "Outputs that are worked out after the apply:", s.Later)
+	if why {
+		writeReasons(&b, "Why each is in the plan:", s.Why)
+	}
+	_, err := io.WriteString(w, workflow.PlainText(b.String()))
+	return err
+}
+
+func writeList(b *strings.Builder, title string, lines []string) {
+	if len(lines) > 0 {
+		b.WriteString("\n" + title + "\n")
+	}
+	for _, line := range lines {
+		b.WriteString("  " + oneLine(line) + "\n")
+	}
+}
+
+func writeReasons(b *strings.Builder, title string, reasons []scope.Reason) {
+	if len(reasons) > 0 {
+		b.WriteString("\n" + title + "\n")
+	}
+	table := tabwriter.NewWriter(b, 0, 0, 2, ' ', 0)
+	for _, r := range reasons {
+		fmt.Fprintf(table, "  %s\t%s\n", oneLine(r.Address), oneLine(r.Text))
+	}
+	_ = table.Flush() // It writes to memory.
+	if len(reasons) >= scope.MaxReasons {
+		fmt.Fprintf(b, "  (only the first %d are listed)\n", scope.MaxReasons)
+	}
+}
+
+// oneLine makes text from a configuration or a server fit to be part of a line.
+func oneLine(text string) string {
+	return strings.NewReplacer("\n", " ", "\t", " ").Replace(workflow.PlainText(text))
+}
+
+// confirm returns nil only for a yes.
+func confirm(ctx context.Context, w io.Writer, answers io.Reader, destroy bool) error {
+	question := "Apply this plan?"
+	if destroy {
+		question = "Destroy all of this?"
+	}
+	fmt.Fprintf(w, "\n%s Only yes goes on: ", question)
+	defer fmt.Fprintln(w)
+
+	// A read cannot be cancelled. One that is left behind ends with the process.
+	lines, answered := bufio.NewScanner(answers), make(chan bool, 1)
+	go func() { answered <- lines.Scan() }()
+	select {
+	case <-ctx.Done():
+		return errInterrupted
+	case ok := <-answered:
+		if !ok {
+			return errors.New("there was no answer; to run unattended, pass --auto-approve")
+		}
+	}
+	if strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\uFEFF")) != "yes" {
+		return errors.New("the answer was not yes")
+	}
+	return nil
+}
