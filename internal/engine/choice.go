@@ -58,9 +58,12 @@ func Choose(task protocol.Task, root string) (c Choice, err error) {
 	case Terragrunt, CDKTF:
 		task.Engine = protocol.Engine{Name: cmp.Or(c.asked.TFName, Terraform), Version: c.asked.TFVersion, Command: c.asked.Command}
 		c.tf, err = chooseTool(task, root, "engine.tf_cmd")
+	case Stategraph:
+		task.Engine = protocol.Engine{Name: c.asked.TFName, Version: c.asked.TFVersion, Command: c.asked.Command}
+		c.tf, err = chooseTool(task, root, "engine.tf_cmd")
 	case Pulumi, Custom:
 	default:
-		err = fmt.Errorf("this worker has no engine %q: use terraform, tofu, terragrunt, cdktf, pulumi or custom, or upgrade the worker", c.asked.Name)
+		err = fmt.Errorf("this worker has no engine %q: use terraform, tofu, terragrunt, cdktf, pulumi, stategraph or custom, or upgrade the worker", c.asked.Name)
 	}
 	if err == nil && c.asked.Name == Terragrunt && !c.planned {
 		version, file, err := toolchain.ReadVersionFile(toolchain.Terragrunt, root, task.Dir)
@@ -79,7 +82,7 @@ func (c Choice) Name() string { return c.asked.Name }
 func (c Choice) Command() string { return c.tf.command }
 
 // RunsCode reports an engine that runs the repository's programs in every step, as a command would.
-func (c Choice) RunsCode() bool { return c.asked.Name != c.tf.name }
+func (c Choice) RunsCode() bool { return c.asked.Name != c.tf.name && c.asked.Name != Stategraph }
 
 // Env returns the variables that tell a version manager, if a program is one, which version to run.
 func (c Choice) Env() map[string]string {
@@ -143,11 +146,14 @@ func (v *Versions) Open(ctx context.Context, sh Shell, c *Choice) (Engine, error
 		return nil, err
 	}
 	tf := terraform{identity: found, tool: found.Name, label: found.Name, program: c.tf.program}
-	if !c.RunsCode() {
+	if c.asked.Name == c.tf.name {
 		return &tf, nil
 	}
 	tf.identity = protocol.Engine{Name: c.asked.Name, Command: found.Command, TFName: found.Name, TFVersion: found.Version}
-	if c.asked.Name == CDKTF {
+	switch c.asked.Name {
+	case Stategraph:
+		return &tf, nil // Package scoped wraps it.
+	case CDKTF:
 		return &cdktf{terraform: tf, stack: c.workspace}, nil
 	}
 	if tf.identity.Version, err = v.findTerragrunt(ctx, sh, c); err != nil {

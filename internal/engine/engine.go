@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 
 	"stategraph/internal/protocol"
@@ -72,6 +73,8 @@ type Shell interface {
 	Dir() string
 	// Getenv reads the programs' environment.
 	Getenv(name string) string
+	// Environ is all of that environment, in the form of os.Environ.
+	Environ() []string
 	// Run runs a program to its end and returns its output as plain, masked text.
 	// An exit status other than zero is an *ExitError.
 	Run(ctx context.Context, cmd Command) (string, error)
@@ -97,6 +100,8 @@ type Command struct {
 	Read func(stdout *os.File) error
 	// ReadAlways has Read called after a failure too. None of the output is logged, as Read may learn of secrets in it.
 	ReadAlways bool
+	// Echo, if set, also gets the masked output, in whole lines, as it comes.
+	Echo io.Writer
 	// Quiet keeps the command, and all that it prints, out of the log.
 	Quiet bool
 	// Custom marks a program of the repository's, which may print anything, leave children behind and fail to pass
@@ -144,6 +149,8 @@ type Plan struct {
 	Output     string
 	HasChanges bool
 	Changes    protocol.Changes
+	// Acting lists the managed instances that it does anything to. A move is listed at both its ends.
+	Acting []string
 	// Fingerprint is the same for plans that make the same changes.
 	Fingerprint string
 	// Changing holds the present values of the outputs that the plan may change. It is never nil.

@@ -87,6 +87,12 @@ func readPlan(r io.Reader, req PlanRequest, plan *Plan) error {
 	}
 	for _, resource := range doc.ResourceChanges {
 		plan.Secrets = append(plan.Secrets, resource.Change.secrets()...)
+		if resource.Mode == "managed" && (!resource.Change.isNoOp() || resource.Change.imports() || resource.moves()) {
+			plan.Acting = append(plan.Acting, resource.Address)
+		}
+		if resource.moves() {
+			plan.Acting = append(plan.Acting, resource.PreviousAddress)
+		}
 	}
 	if req.AllSecrets {
 		plan.Secrets = append(plan.Secrets, stateSecrets(doc.PriorState)...)

@@ -47,9 +47,9 @@ func (t *terraform) Secrets(sh Shell, args []string) []string {
 		}
 	}
 	varFiles := autoVarFiles(t.dir(sh))
-	args = slices.Concat(allArgs(sh, "plan", args), allArgs(sh, "apply", nil))
+	args = slices.Concat(AllArgs(sh, "plan", args), AllArgs(sh, "apply", nil))
 	for i, arg := range args {
-		flag, value, hasValue := splitFlag(arg)
+		flag, value, hasValue := SplitFlag(arg)
 		if !hasValue && i+1 < len(args) {
 			value = args[i+1]
 		}

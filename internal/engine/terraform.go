@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mattn/go-shellwords"
+
 	"stategraph/internal/protocol"
 )
 
@@ -219,21 +221,24 @@ func (t *terraform) Apply(ctx context.Context, sh Shell, args []string, file str
 
 // refuseStateFlags guards LocalState, which cannot see a state that the legacy flags have moved.
 func refuseStateFlags(sh Shell, subcommand string, args []string) error {
-	for _, arg := range allArgs(sh, subcommand, args) {
-		if name, _, _ := splitFlag(arg); name == "state" || name == "state-out" {
+	for _, arg := range AllArgs(sh, subcommand, args) {
+		if name, _, _ := SplitFlag(arg); name == "state" || name == "state-out" {
 			return fmt.Errorf("the flag -%s could put the state where it is lost: configure a backend instead", name)
 		}
 	}
 	return nil
 }
 
-// allArgs adds the arguments that the engine takes from its environment. It does not undo all of their quoting.
-func allArgs(sh Shell, subcommand string, args []string) []string {
-	extra := sh.Getenv("TF_CLI_ARGS") + " " + sh.Getenv("TF_CLI_ARGS_"+subcommand)
-	return append(strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(extra)), args...)
+// AllArgs adds the arguments that the engine takes from its environment.
+func AllArgs(sh Shell, subcommand string, args []string) []string {
+	// The engines split them with the same library, put the subcommand's first, and refuse what it cannot split.
+	own, _ := shellwords.Parse(sh.Getenv("TF_CLI_ARGS_" + subcommand))
+	common, _ := shellwords.Parse(sh.Getenv("TF_CLI_ARGS"))
+	return slices.Concat(own, common, args)
 }
 
-func splitFlag(arg string) (name, value string, hasValue bool) {
+// SplitFlag reads -name or -name=value. The name is empty for any other word.
+func SplitFlag(arg string) (name, value string, hasValue bool) {
 	if !strings.HasPrefix(arg, "-") {
 		return "", "", false
 	}

@@ -5,6 +5,12 @@
 package scoped
 
 import (
+	"context"
+	"time"
+
+	"stategraph/internal/engine"
+	"stategraph/internal/protocol"
+	"stategraph/internal/scope"
 	"stategraph/internal/scope/source"
 	"stategraph/internal/txn"
 )
@@ -27,4 +33,98 @@ type Setting struct {
 	Unsaved bool
 	// Keep moves a state that could not be delivered to where it will last, and returns that path.
 	Keep func(file string) (string, error)
+	// Patience is how long an apply's last state waits for a server that is away. Zero means 20 seconds.
+	Patience time.Duration
+}
+
+// Tool is OpenTofu or Terraform.
+type Tool interface {
+	engine.Engine
+	engine.Inspectable
+}
+
+// Task is the work that an [Engine] is for.
+type Task struct {
+	protocol.Task
+	// Pull is the number of its pull request, or 0.
+	Pull int
+	// Init has [Engine.Init] called the way that the workflow wants it. What needs installing depends on the slice.
+	Init func(context.Context) error
+	// Note adds a line to the log.
+	Note func(text string)
+}
+
+// Engine is a Tool that sees only a slice of its directory. It serves one task, and must be closed.
+type Engine struct {
+	Tool
+	setting Setting
+	task    Task
+	dir     *workdir
+	// summary is set once a slice has been chosen, and ticket once it has a plan.
+	summary *scope.Summary
+	ticket  *ticket
+	courier *courier
+	// ready is true once the ticket's slice is laid out.
+	ready bool
+}
+
+// New returns the engine for a task.
+func New(tool Tool, setting Setting, task Task) *Engine {
+	if setting.Cache == nil {
+		setting.Cache = &source.Cache{} // A plan reads its configuration as it is, and as it was.
+	}
+	return &Engine{Tool: tool, setting: setting, task: task}
+}
+
+// Summary describes the slice. It is nil if none has been chosen.
+func (e *Engine) Summary() *scope.Summary { return e.summary }
+
+// Prepare also fixes the workspace, which only a variable can select before the state exists.
+func (e *Engine) Prepare(sh engine.Shell, scratch string) (map[string]string, error) {
+	env, err := e.Tool.Prepare(sh, scratch)
+	if err != nil {
+		return nil, err
+	}
+	if e.task.SelectWorkspace {
+		env["TF_WORKSPACE"] = e.task.Workspace
+	}
+	e.dir, err = openWorkdir(sh.Dir())
+	return env, err
+}
+
+// SelectWorkspace has nothing left to do.
+func (*Engine) SelectWorkspace(context.Context, engine.Shell, string) error { return nil }
+
+// LocalBackend finds none, since the state in the directory is only on loan.
+func (*Engine) LocalBackend(engine.Shell) (*engine.LocalBackend, error) { return nil, nil }
+
+// LocalState finds none, like LocalBackend.
+func (*Engine) LocalState(engine.Shell, string) (string, error) { return "", nil }
+
+// Init readies the directory as it is, with a local backend in place of its own.
+func (e *Engine) Init(ctx context.Context, sh engine.Shell, args []string, lock bool) error {
+	if err := e.dir.overrideBackend(); err != nil {
+		return err
+	}
+	return e.Tool.Init(ctx, sh, withoutBackendFlags(args), lock)
+}
+
+// State describes the slice's state during an apply, and the whole of it otherwise.
+func (e *Engine) State(ctx context.Context, sh engine.Shell) (state engine.State, err error) {
+	if e.courier != nil {
+		return e.Tool.State(ctx, sh)
+	}
+	request, _, err := e.survey(ctx, sh, nil, scope.Destroy)
+	for _, r := range request.Outline.Records {
+		state.Resources += r.Resources
+	}
+	return state, err
+}
+
+// Close leaves the directory as it was, but for a state that could be neither delivered nor kept.
+func (e *Engine) Close() error {
+	if e.dir == nil {
+		return nil
+	}
+	return e.dir.close()
 }

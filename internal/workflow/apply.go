@@ -10,6 +10,9 @@ import (
 )
 
 func (t *task) apply(ctx context.Context, s step) (string, error) {
+	if t.scoped != nil {
+		return t.applySlice(ctx, s)
+	}
 	if t.Task.Op == protocol.OpApplyUnplanned {
 		if err := t.checkStateWasMoved(ctx, s.shell); err != nil {
 			return "", err

@@ -31,6 +31,9 @@ func (t *task) setUp(ctx context.Context) (err error) {
 	if t.engine, err = t.Versions.Open(ctx, sh, &t.choice); err != nil {
 		return err
 	}
+	if err := t.narrowEngine(); err != nil {
+		return err
+	}
 	if path, set := t.env.values["PATH"]; set {
 		t.env.values["PATH"] = t.choice.Path(path)
 	}
@@ -60,7 +63,7 @@ func (t *task) closeEngine() {
 
 // stateProgram is the program that has a `state push` for this dirspace.
 func (t *task) stateProgram() string {
-	if t.result.Engine.Name == engine.CDKTF {
+	if t.result.Engine.Name == engine.CDKTF || t.scoped != nil {
 		return t.result.Engine.TFName
 	}
 	return t.result.Engine.Name
@@ -97,8 +100,7 @@ func (t *task) runEngine(ctx context.Context, s step) (string, error) {
 		t.learnInputs(s) // A command may have written a variable file.
 	}
 	if s.Type == protocol.StepInit {
-		t.initialized = true
-		if err := t.initialize(ctx, s); err != nil {
+		if err := t.runInit(ctx, s); err != nil {
 			return "", err
 		}
 	}

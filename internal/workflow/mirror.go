@@ -39,7 +39,7 @@ type Mirror struct {
 // mirrorState sends the state that an apply left, however it ended, or that a plan was made from. All that comes of a
 // failure is a line in the log.
 func (t *task) mirrorState(ctx context.Context) {
-	if t.Mirror == nil || t.tf == nil || !t.planUsed && t.plan.Saved == nil {
+	if t.Mirror == nil || t.tf == nil || t.scoped != nil || !t.planUsed && t.plan.Saved == nil {
 		return
 	}
 	limit := mirrorTime

@@ -99,6 +99,9 @@ func (s *shell) run(ctx context.Context, c process) (string, error) {
 	if c.ReadAlways || c.Quiet {
 		log = io.Discard
 	}
+	if c.Echo != nil {
+		log = io.MultiWriter(c.Echo, log)
+	}
 	masked := s.session.masker.Writer(io.MultiWriter(&record, log))
 	var lines io.WriteCloser = masked
 	if c.Custom {

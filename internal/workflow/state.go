@@ -134,7 +134,7 @@ func (t *task) removeState() error {
 
 // saveApplied hands over whatever an apply wrote, however it ended, before a later step can remove it.
 func (t *task) saveApplied(ctx context.Context, sh *shell) error {
-	if t.tf == nil {
+	if t.tf == nil || t.scoped != nil {
 		return nil
 	}
 	if t.InPlace {
@@ -231,7 +231,7 @@ func (t *task) checkPlannedBackend(sh *shell) error {
 
 // checkStateWasMoved refuses to plan a root that has gained a backend but left its resources in the kept state.
 func (t *task) checkStateWasMoved(ctx context.Context, sh *shell) error {
-	if !t.Task.KeptState || t.result.KeepsState || t.tf == nil {
+	if !t.Task.KeptState || t.result.KeepsState || t.tf == nil || t.scoped != nil {
 		return nil
 	}
 	current, err := t.engine.State(ctx, sh)
@@ -242,7 +242,7 @@ func (t *task) checkStateWasMoved(ctx context.Context, sh *shell) error {
 }
 
 func (t *task) refuseStrandedState(ctx context.Context, current engine.State) error {
-	if !t.Task.KeptState || t.result.KeepsState || current.Resources > 0 {
+	if !t.Task.KeptState || t.result.KeepsState || t.scoped != nil || current.Resources > 0 {
 		return nil
 	}
 	data, err := t.States.Load(ctx)

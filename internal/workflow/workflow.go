@@ -74,6 +74,7 @@ func Run(ctx context.Context, job Job) protocol.Result {
 	err := t.run(ctx)
 	t.leftovers.stop()
 	t.closeEngine()
+	t.reportScope()
 	interrupted := err != nil && ctx.Err() != nil
 	if interrupted {
 		err = errors.New("the run was cancelled before this dirspace finished")
@@ -95,6 +96,7 @@ func Run(ctx context.Context, job Job) protocol.Result {
 		Output:     t.result.Output,
 		Engine:     t.result.Engine,
 		KeepsState: t.result.KeepsState,
+		Scope:      t.result.Scope,
 		// What an apply did stands, whatever failed after it.
 		Outputs:        t.result.Outputs,
 		ChangedOutputs: t.result.ChangedOutputs,
@@ -116,6 +118,9 @@ type task struct {
 	engine engine.Engine
 	// tf is the engine again, or nil if its files are not in Terraform's formats.
 	tf engine.Inspectable
+	// scoped is the engine again, if it is "stategraph", and initStep is how that is to run init.
+	scoped   *scoped.Engine
+	initStep *step
 	// initialized is true once the engine's init has run.
 	initialized bool
 	// selected is true once the workspace has been selected.
@@ -145,9 +150,9 @@ type task struct {
 	result protocol.Result
 }
 
-// planFile is empty for an apply that has no plan.
+// planFile is empty for an apply that has no plan. A slice always has one, since it takes a plan to be sure of it.
 func (t *task) planFile() string {
-	if t.Task.Op == protocol.OpApplyUnplanned {
+	if t.Task.Op == protocol.OpApplyUnplanned && t.Task.Engine.Name != engine.Stategraph {
 		return ""
 	}
 	return filepath.Join(t.Scratch, "plan")

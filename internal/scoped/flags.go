@@ -1,0 +1,69 @@
+package scoped
+
+import (
+	"fmt"
+	"slices"
+
+	"stategraph/internal/engine"
+	"stategraph/internal/scope"
+)
+
+// flag is one of an engine's arguments, with the word after it if that is its value.
+type flag struct {
+	name, value string
+	words       []string
+}
+
+// valued lists the flags that matter here and whose values may be words of their own.
+var valued = []string{"var", "var-file", "replace", "target", "exclude", "backend-config", "lockfile"}
+
+func flags(args []string) (all []flag) {
+	for len(args) > 0 {
+		name, value, joined := engine.SplitFlag(args[0])
+		f := flag{name, value, args[:1]}
+		if !joined && slices.Contains(valued, name) && len(args) > 1 {
+			f.value, f.words = args[1], args[:2]
+		}
+		all, args = append(all, f), args[len(f.words):]
+	}
+	return all
+}
+
+func filter(args []string, keep func(name string) bool) (kept []string) {
+	for _, f := range flags(args) {
+		if keep(f.name) {
+			kept = append(kept, f.words...)
+		}
+	}
+	return kept
+}
+
+// withoutBackendFlags drops what is meant for the backend that is overridden, and -lockfile=readonly, under which
+// init fails once a provider's last user is pruned.
+func withoutBackendFlags(args []string) []string {
+	return filter(args, func(name string) bool {
+		return !slices.Contains([]string{"backend", "backend-config", "lockfile", "migrate-state", "force-copy"}, name)
+	})
+}
+
+func isVariable(name string) bool { return name == "var" || name == "var-file" }
+
+// ApplyFlags drops the arguments that an apply takes only if it has no saved plan.
+func ApplyFlags(args []string) []string {
+	return filter(args, func(name string) bool { return !isVariable(name) && name != "replace" && name != "refresh" })
+}
+
+// forcedSeeds returns the seeds that a plan's arguments call for. It refuses those under which a plan would not do
+// what is then recorded as applied.
+func forcedSeeds(args []string) (map[string]string, error) {
+	seeds := map[string]string{}
+	for _, f := range flags(args) {
+		switch f.name {
+		case "replace":
+			seeds[scope.NodeAt(f.value)] = "is named by -replace"
+		case "target", "target-file", "exclude", "exclude-file", "refresh-only", "destroy":
+			return nil, fmt.Errorf(`the engine "stategraph" chooses what to plan, and records all of that as applied: remove the flag -%s`, f.name)
+		}
+	}
+	return seeds, nil
+}
