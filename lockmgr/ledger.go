@@ -19,6 +19,7 @@ type Ledger struct {
 // party is a pull request that holds a lock, waits for one, or is being looked at.
 type party struct {
 	Pull
+	needs []Need
 	waits []wait
 }
 
@@ -50,10 +51,10 @@ func (l *Ledger) Held(number int) []Lock {
 // Blockers lists the locks that keep a pull request from applying. One is enough to block all its dirspaces:
 // half a change is not what anyone reviewed.
 func (l *Ledger) Blockers(number int) []Lock {
-	pull := l.parties[number].Pull
-	wanted := make(map[dirspace.Key]Lock, len(pull.Claims))
-	for _, c := range pull.Claims {
-		wanted[c.Key] = pull.lockFor(c)
+	p := l.parties[number]
+	wanted := make(map[dirspace.Key]Lock, len(p.Claims))
+	for _, want := range p.wanted() {
+		wanted[want.Key] = want
 	}
 
 	var blockers []Lock
@@ -64,9 +65,10 @@ func (l *Ledger) Blockers(number int) []Lock {
 		case !ok || !overlaps(lock, want):
 		case lock.Holder == number:
 			ahead[lock.Key] = append(ahead[lock.Key], lock)
-		case slices.ContainsFunc(ahead[lock.Key], func(own Lock) bool { return overlaps(own, lock) }):
+		case !excludes(lock, want):
+		case slices.ContainsFunc(ahead[lock.Key], func(own Lock) bool { return excludes(own, lock) }):
 			// The other was merged past this one's lock, and waits its turn.
-		case sameTip(pull, l.parties[lock.Holder].Pull):
+		case sameTip(p.Pull, l.parties[lock.Holder].Pull):
 		default:
 			blockers = append(blockers, lock)
 		}
@@ -75,7 +77,7 @@ func (l *Ledger) Blockers(number int) []Lock {
 }
 
 // Against lists, oldest first, the locks in the way of something other than a pull request that would apply a
-// branch to a dirspace.
+// branch to the whole of a dirspace.
 func (l *Ledger) Against(c Claim, branch string) []Lock {
 	var found []Lock
 	for _, lock := range l.locks {
@@ -97,23 +99,51 @@ func (l *Ledger) Apply(number int) bool {
 	if state := l.Pull(number).State; state != Open && state != Merged || len(l.Blockers(number)) > 0 {
 		return false
 	}
-	l.take(number, func(c Claim) bool { return c.OnApply })
+	p := l.parties[number]
+	var taken []Lock
+	for i, want := range p.wanted() {
+		if p.Claims[i].OnApply && !want.extent().Empty() {
+			taken = append(taken, want)
+		}
+	}
+	l.take(taken)
 	return true
 }
 
 // Merge locks what a pull request left unsettled when it was merged. Nobody can refuse a merge that has happened,
-// so it locks even what others hold. Call it once: calling it again would undo an unlock.
-func (l *Ledger) Merge(number int, p Progress) {
-	l.take(number, func(c Claim) bool { return c.OnMerge && p.Unsettled[c.Key] })
-}
-
-func (l *Ledger) take(number int, wants func(Claim) bool) {
-	pull, held := l.Pull(number), setOf(l.Held(number))
-	for _, c := range pull.Claims {
-		if lock := pull.lockFor(c); wants(c) && !held[lock] {
-			l.locks, held[lock] = append(l.locks, lock), true
+// so it locks even what others hold, and the whole state where it is not known what it needs. Call it once: calling
+// it again would undo an unlock.
+func (l *Ledger) Merge(number int, progress Progress) {
+	p := l.parties[number]
+	var taken []Lock
+	for i, want := range p.wanted() {
+		if want.extent().Empty() {
+			want.Slice = &Slice{Whole: true}
+		}
+		if p.Claims[i].OnMerge && progress.Unsettled[want.Key] {
+			taken = append(taken, want)
 		}
 	}
+	// Others may have had the new part of a lock first, so one that has grown goes to the back.
+	for _, grown := range l.take(taken) {
+		l.locks = append(slices.DeleteFunc(l.locks, func(lock Lock) bool { return lock == grown }), grown)
+	}
+}
+
+// take adds locks, or widens those that are there already. It returns the ones that grew.
+func (l *Ledger) take(locks []Lock) (grown []Lock) {
+	places := make(map[Lock]int, len(l.locks))
+	for i, lock := range l.locks {
+		places[lock.place()] = i
+	}
+	for _, lock := range locks {
+		if i, held := places[lock.place()]; !held {
+			places[lock.place()], l.locks = len(l.locks), append(l.locks, lock)
+		} else if wider := l.locks[i].widened(lock); wider != l.locks[i] {
+			l.locks[i], grown = wider, append(grown, wider)
+		}
+	}
+	return grown
 }
 
 // Settle releases all of a pull request's locks if the destination branch and the infrastructure no longer differ
@@ -141,7 +171,7 @@ func (l *Ledger) Unlock(number int) []Lock {
 	return held
 }
 
-// Sharers lists the other pull requests that hold a dirspace that this one changes.
+// Sharers lists the other pull requests that hold a dirspace that this one changes, or any part of it.
 func (l *Ledger) Sharers(number int) []int {
 	claimed := map[dirspace.Key]bool{}
 	for _, c := range l.Pull(number).Claims {
@@ -160,12 +190,4 @@ func Holders(locks []Lock) []int {
 	}
 	slices.Sort(numbers)
 	return slices.Compact(numbers)
-}
-
-func setOf(locks []Lock) map[Lock]bool {
-	set := make(map[Lock]bool, len(locks))
-	for _, lock := range locks {
-		set[lock] = true
-	}
-	return set
 }

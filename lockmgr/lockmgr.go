@@ -1,4 +1,4 @@
-// Package lockmgr decides which pull request may change which dirspace.
+// Package lockmgr decides which pull request may change which dirspace, or which resources of one.
 //
 // A [Ledger] holds one repository's locks and is the rules: it does no I/O. A [Table] reads a ledger from PostgreSQL
 // and writes it back within the caller's transaction, so that a lock and the apply that it guards commit together.
@@ -37,14 +37,19 @@ type Claim struct {
 	OnMerge bool         `json:"on_merge"`
 	// PerBranch confines the lock to pull requests with the same destination.
 	PerBranch bool `json:"per_branch"`
+	// ByResource confines it to the slice that [Ledger.SetNeeds] gives. A state is the same whatever the destination,
+	// so it overrides PerBranch.
+	ByResource bool `json:"by_resource,omitempty"`
 }
 
-// Lock is a pull request's hold on a dirspace.
+// Lock is a pull request's hold on a dirspace, or on some of its resources.
 type Lock struct {
 	Key    dirspace.Key
 	Holder int
 	// Branch is the only destination that the lock holds for. Empty means all.
 	Branch string
+	// Slice is all that the holder has locked there by resource, and must not be changed. Nil means the dirspace itself.
+	Slice *Slice
 }
 
 // Progress is how far a pull request has come, which decides whether it still needs its locks.
@@ -75,13 +80,22 @@ func (p Pull) clone() Pull {
 
 func (p Pull) lockFor(c Claim) Lock {
 	lock := Lock{Key: c.Key, Holder: p.Number}
-	if c.PerBranch {
+	if c.PerBranch && !c.ByResource {
 		lock.Branch = p.Branch
 	}
 	return lock
 }
 
-// overlaps reports whether two locks on one dirspace exclude each other.
+// place is what tells a lock from all others, however its slice grows.
+func (l Lock) place() Lock {
+	l.Slice = nil
+	return l
+}
+
+// overlaps reports whether two locks on one dirspace hold for a destination in common.
 func overlaps(a, b Lock) bool {
 	return a.Branch == "" || b.Branch == "" || a.Branch == b.Branch
 }
+
+// excludes reports whether two locks on one dirspace exclude each other.
+func excludes(a, b Lock) bool { return overlaps(a, b) && a.Conflicts(b.extent()) }

@@ -30,6 +30,9 @@ func (s Slice) Conflicts(other Slice) []string {
 	return union(common(s.Scope, other.Scope), common(s.Scope, other.Context), common(s.Context, other.Scope))
 }
 
+// Empty reports whether the slice needs nothing.
+func (s Slice) Empty() bool { return !s.Whole && len(s.Scope)+len(s.Context) == 0 }
+
 // Addresses lists the scope and the context together, in order.
 func (s Slice) Addresses() []string { return union(s.Scope, s.Context) }
 

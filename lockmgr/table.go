@@ -29,16 +29,16 @@ func (t *Table) Load(ctx context.Context, number int) (*Ledger, error) {
 	l := &Ledger{}
 	batch := &pgx.Batch{}
 	batch.Queue(`SELECT FROM repositories WHERE id = $1 FOR NO KEY UPDATE`, t.repository)
-	batch.Queue(`SELECT dir, workspace, holder, branch FROM locks WHERE repository_id = $1 ORDER BY id`, t.repository).
+	batch.Queue(`SELECT dir, workspace, holder, branch, slice FROM locks WHERE repository_id = $1 ORDER BY id`, t.repository).
 		Query(func(rows pgx.Rows) (err error) {
 			l.locks, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (lock Lock, err error) {
-				err = row.Scan(&lock.Key.Dir, &lock.Key.Workspace, &lock.Holder, &lock.Branch)
+				err = row.Scan(&lock.Key.Dir, &lock.Key.Workspace, &lock.Holder, &lock.Branch, &lock.Slice)
 				return lock, err
 			})
 			return err
 		})
 	batch.Queue(`
-		SELECT number, state, branch, claims, waits FROM lock_parties
+		SELECT number, state, branch, claims, needs, waits FROM lock_parties
 		WHERE repository_id = $1 AND number IN (
 			SELECT $2::integer
 			UNION SELECT holder FROM locks WHERE repository_id = $1
@@ -47,7 +47,7 @@ func (t *Table) Load(ctx context.Context, number int) (*Ledger, error) {
 		Query(func(rows pgx.Rows) error {
 			for rows.Next() {
 				var p party
-				if err := rows.Scan(&p.Number, &p.State, &p.Branch, &p.Claims, &p.waits); err != nil {
+				if err := rows.Scan(&p.Number, &p.State, &p.Branch, &p.Claims, &p.needs, &p.waits); err != nil {
 					return err
 				}
 				l.put(p)
@@ -67,10 +67,10 @@ func (t *Table) Save(ctx context.Context, l *Ledger) error {
 	for number, p := range l.parties {
 		if !p.equal(l.loaded.parties[number]) {
 			batch.Queue(`
-				INSERT INTO lock_parties (tenant_id, repository_id, number, state, branch, claims, waits)
-				VALUES ($1, $2, $3, $4, $5, $6, $7)
-				ON CONFLICT (repository_id, number) DO UPDATE SET state = $4, branch = $5, claims = $6, waits = $7`,
-				t.tenant, t.repository, number, p.State, p.Branch, p.Claims, p.waits)
+				INSERT INTO lock_parties (tenant_id, repository_id, number, state, branch, claims, waits, needs)
+				VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+				ON CONFLICT (repository_id, number) DO UPDATE SET state = $4, branch = $5, claims = $6, waits = $7, needs = $8`,
+				t.tenant, t.repository, number, p.State, p.Branch, p.Claims, p.waits, p.needs)
 		}
 	}
 
@@ -78,16 +78,20 @@ func (t *Table) Save(ctx context.Context, l *Ledger) error {
 	// the longest start of the ledger that the loaded order still holds.
 	kept := 0
 	for _, lock := range l.loaded.locks {
-		if kept < len(l.locks) && l.locks[kept] == lock {
-			kept++
+		const row = ` WHERE (repository_id, holder, dir, workspace, branch) = ($1, $2, $3, $4, $5)`
+		place := []any{t.repository, lock.Holder, lock.Key.Dir, lock.Key.Workspace, lock.Branch}
+		if kept == len(l.locks) || l.locks[kept].place() != lock.place() {
+			batch.Queue(`DELETE FROM locks`+row, place...)
 			continue
 		}
-		batch.Queue(`DELETE FROM locks WHERE (repository_id, holder, dir, workspace, branch) = ($1, $2, $3, $4, $5)`,
-			t.repository, lock.Holder, lock.Key.Dir, lock.Key.Workspace, lock.Branch)
+		if now := l.locks[kept]; now != lock {
+			batch.Queue(`UPDATE locks SET slice = $6`+row, append(place, now.Slice)...)
+		}
+		kept++
 	}
 	for _, lock := range l.locks[kept:] {
-		batch.Queue(`INSERT INTO locks (tenant_id, repository_id, holder, dir, workspace, branch) VALUES ($1, $2, $3, $4, $5, $6)`,
-			t.tenant, t.repository, lock.Holder, lock.Key.Dir, lock.Key.Workspace, lock.Branch)
+		batch.Queue(`INSERT INTO locks (tenant_id, repository_id, holder, dir, workspace, branch, slice) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+			t.tenant, t.repository, lock.Holder, lock.Key.Dir, lock.Key.Workspace, lock.Branch, lock.Slice)
 	}
 
 	if err := t.tx.SendBatch(ctx, batch).Close(); err != nil {
@@ -102,5 +106,6 @@ func (l *Ledger) markSaved() {
 }
 
 func (p party) equal(q party) bool {
-	return p.State == q.State && p.Branch == q.Branch && slices.Equal(p.Claims, q.Claims) && slices.Equal(p.waits, q.waits)
+	return p.State == q.State && p.Branch == q.Branch && slices.Equal(p.Claims, q.Claims) &&
+		slices.EqualFunc(p.needs, q.needs, Need.equal) && slices.Equal(p.waits, q.waits)
 }

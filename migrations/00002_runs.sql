@@ -68,6 +68,9 @@ CREATE TABLE tasks (
     destroys      boolean NOT NULL,
     plan_run_id   uuid,
     plan_position integer,
+    -- Set for a pull request's apply of only a part of its state: that part, as a lockmgr.Slice, and the pull request.
+    slice         jsonb,
+    sharer        bigint  CHECK ((sharer IS NULL) = (slice IS NULL)),
 
     -- True from when an apply is queued until it is known not to be running.
     applying      boolean NOT NULL,
@@ -81,9 +84,17 @@ CREATE TABLE tasks (
     -- Encrypted: the root's outputs after an apply.
     outputs       bytea,
     PRIMARY KEY (run_id, position),
-    FOREIGN KEY (plan_run_id, plan_position) REFERENCES tasks
+    FOREIGN KEY (plan_run_id, plan_position) REFERENCES tasks,
+    -- Only different sharers apply a dirspace together: a range without bounds overlaps all others. The dirspace is a
+    -- range too, since GiST takes nothing simpler without an extension.
+    CONSTRAINT tasks_one_apply_at_a_time EXCLUDE USING gist (
+        numrange(
+            hashtextextended(repository_id::text || dir || '/' || workspace, 0),
+            hashtextextended(repository_id::text || dir || '/' || workspace, 0), '[]') WITH &&,
+        int8range(sharer, sharer, '[]') WITH &&
+    ) WHERE (applying)
 );
-CREATE UNIQUE INDEX tasks_one_apply_at_a_time ON tasks (repository_id, dir, workspace) WHERE applying;
+CREATE INDEX tasks_applying ON tasks (repository_id) WHERE applying;
 CREATE INDEX tasks_applied ON tasks (repository_id, end_tick) WHERE end_tick > 0;
 CREATE INDEX tasks_applied_dirspace ON tasks (repository_id, dir, workspace, end_tick) WHERE end_tick > 0;
 

@@ -8,12 +8,13 @@ CREATE TABLE lock_parties (
     state         text    NOT NULL CHECK (state IN ('open', 'merged', 'closed')),
     branch        text    NOT NULL,
     claims        jsonb,
+    needs         jsonb,
     waits         jsonb,
     PRIMARY KEY (repository_id, number)
 );
 CREATE INDEX lock_parties_waiting ON lock_parties (repository_id) WHERE waits IS NOT NULL;
 
--- A merge can happen past a lock, so one dirspace may have several holders. The lowest id came first.
+-- Locks may be on different resources, and a merge can happen past one, so one dirspace may have several holders. The lowest id came first.
 CREATE TABLE locks (
     id            bigint      GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     tenant_id     uuid        NOT NULL REFERENCES tenants,

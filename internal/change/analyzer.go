@@ -233,6 +233,9 @@ func (a *analysis) describe(ctx context.Context, c *Change) error {
 		}
 		return nil
 	}
+	if err := a.addDiffs(ctx, t, c.Dirspaces); err != nil {
+		return err
+	}
 	if c.Since, err = s.since(ctx, t.now.Commit); err != nil || !a.AtMerge {
 		return err
 	}

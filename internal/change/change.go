@@ -5,6 +5,7 @@ import (
 	"stategraph/config"
 	"stategraph/dirspace"
 	"stategraph/internal/placement"
+	"stategraph/internal/protocol"
 	"stategraph/internal/vcs"
 	"stategraph/lockmgr"
 	"stategraph/tagquery"
@@ -136,6 +137,8 @@ type Dirspace struct {
 	// Subjects holds its tags in the pull request and under the default branch's config. It must pass under both.
 	Subjects []tagquery.Subject
 	Claim    lockmgr.Claim
+	// Diff is the pull request's own change, where it claims by resource.
+	Diff *protocol.Diff
 
 	// Conditional is true while it is selected only through outputs that no apply has changed.
 	Conditional bool

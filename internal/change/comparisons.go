@@ -7,6 +7,7 @@ import (
 
 	"stategraph/internal/builder"
 	"stategraph/internal/gitcache"
+	"stategraph/internal/protocol"
 	"stategraph/internal/vcs"
 )
 
@@ -79,6 +80,42 @@ func (a *analysis) comparisons(ctx context.Context, t trees) ([]comparison, erro
 		}
 	}
 	return []comparison{whole}, nil
+}
+
+// addDiffs gives the pull request's own change to the dirspaces that are planned by resource.
+func (a *analysis) addDiffs(ctx context.Context, t trees, dirspaces []*Dirspace) (err error) {
+	var own *protocol.Diff
+	for _, d := range dirspaces {
+		switch {
+		case !d.Claim.ByResource:
+		case d.Kind == Removed:
+			// Its source is an older tree, whose history lacks the change.
+			d.Diff = &protocol.Diff{Before: d.Source.Commit, After: d.Source.Commit}
+		case own == nil:
+			if own, err = a.ownDiff(ctx, t); err != nil {
+				return err
+			}
+			fallthrough
+		default:
+			d.Diff = own
+		}
+	}
+	return nil
+}
+
+// ownDiff finds two commits in the history of the present tree that differ by the pull request alone.
+func (a *analysis) ownDiff(ctx context.Context, t trees) (*protocol.Diff, error) {
+	switch {
+	case a.Pull.State != vcs.Merged:
+		return &protocol.Diff{Before: t.now.Dest, After: t.now.Commit}, nil
+	case a.Pull.MergeCommit == "" || t.landed == a.Pull.Head:
+		return &protocol.Diff{Before: t.before.Commit, After: t.landed}, nil
+	}
+	open, err := a.whileOpen(ctx, t)
+	if err == nil && open.Commit == "" {
+		open.Dest, err = a.git.FirstParent(ctx, t.landed)
+	}
+	return &protocol.Diff{Before: open.Dest, After: t.landed}, err
 }
 
 // whileOpen finds the tree that a merged pull request last had, whose builds are usually there. Its destination is the

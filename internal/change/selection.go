@@ -164,6 +164,7 @@ func (s *selection) describe(in *view, d *dirspace.Dirspace) *Dirspace {
 			out.Workflow = workflow
 		}
 	}
+	out.Claim.ByResource = out.Workflow.Engine.Name == config.EngineStategraph
 	if s.before != nil {
 		_, existed := s.before.root(d.Key)
 		out.DestroyUndoes = !existed

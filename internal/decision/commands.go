@@ -82,6 +82,9 @@ func (p *pass) runCommand(c pull.Comment, cmd command.Command, kind protocol.Kin
 	}
 
 	var v policy.Verdict
+	if req.Route == run.ByAutoapprove {
+		p.needWhole(req.Asked)
+	}
 	if kind == protocol.Apply {
 		v = policy.Apply(req)
 	} else {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"stategraph/dirspace"
 	"stategraph/internal/audit"
 	"stategraph/internal/change"
 	"stategraph/internal/outbox"
@@ -80,6 +81,8 @@ type pass struct {
 	claimedBefore []lockmgr.Claim
 	// lockedOnMerge is true in the pass that takes a merge's locks.
 	lockedOnMerge bool
+	// unplanned holds the dirspaces that a command asks to apply without a plan.
+	unplanned []dirspace.Key
 	// preview is what stands in the way of an apply once all is decided.
 	preview policy.Verdict
 	// says holds the comments, in order. They are written last, so that each can tell how things stand in the end.
@@ -129,7 +132,7 @@ func (p *pass) proceed() {
 	p.autoplan(freed, ended)
 	p.automerge()
 	p.tellOfMerge()
-	if ended && len(p.board.In(progress.Ready)) > 0 {
+	if ended && (p.board.In(progress.Ready) != nil || p.board.Where((*progress.Standing).Refused) != nil) {
 		p.Ledger.Wait(p.Record.Number) // the result names the locks in its way, which is as good as a refusal
 	}
 
@@ -143,7 +146,10 @@ func (p *pass) proceed() {
 }
 
 // assess brings the board up to date with what has been decided so far.
-func (p *pass) assess() { p.board = p.assessWith(p.History, p.Applies) }
+func (p *pass) assess() {
+	p.board = p.assessWith(p.History, p.Applies)
+	p.updateNeeds()
+}
 
 func (p *pass) assessWith(history []*run.Run, applies []run.Apply) *progress.Board {
 	return progress.Assess(progress.Facts{
@@ -163,7 +169,9 @@ func (p *pass) remember() {
 		}
 	}
 	if !p.Change.Blocked(change.Unreadable) {
-		r.DestTip = p.Change.DestTip
+		if r.DestTip = p.Change.DestTip; r.State == vcs.Merged && r.Landed == "" {
+			r.Landed = r.DestTip // the forge does not say, and this commit at least has it
+		}
 		r.Provisional = r.MergeLocks == pull.Guessed ||
 			r.State == vcs.Open && p.board.Where(func(s *progress.Standing) bool { return s.Settled && !s.Applied }) != nil
 	}
@@ -185,6 +193,7 @@ func fixed(c report.Comment) func(report.Outlook) report.Comment {
 func (p *pass) write() {
 	outlook := report.Outlook{
 		State: p.Record.State, Change: p.Change, Board: p.board, History: p.History,
+		Owned:   policy.Owned(p.Ledger, p.Record.Number, p.board),
 		Preview: p.preview, Merging: p.actions.Writes.Merge != nil, Holding: len(p.Ledger.Held(p.Record.Number)) > 0,
 	}
 	for _, s := range p.says {

@@ -43,7 +43,7 @@ func (p *pass) followLife() {
 	p.releaseSettled()
 
 	if live := p.board.Live(); p.Record.State == vcs.Closed && len(live) > 0 {
-		p.say(fmt.Sprintf("closed:%d", p.Record.Round), fixed(p.Report.ClosedLive(live, len(p.Ledger.Held(p.Record.Number)) > 0)))
+		p.say(fmt.Sprintf("closed:%d", p.Record.Round), fixed(p.Report.ClosedLive(live, p.Ledger.Held(p.Record.Number))))
 	}
 }
 
@@ -101,7 +101,7 @@ func (p *pass) takeNews() (freed bool) {
 	}
 	news := p.Ledger.TakeNews(p.Record.Number)
 	if len(news.Abandoned) > 0 {
-		reasons := policy.Holding(p.Ledger, news.Abandoned)
+		reasons := policy.Holding(p.Ledger, p.Record.Number, news.Abandoned)
 		p.say("abandoned:"+p.NewID().String(), func(o report.Outlook) report.Comment { return p.Report.Abandoned(reasons, o) })
 	}
 	if len(news.Freed) == 0 || len(p.board.ForLocks().Unsettled) == 0 || p.board.ForLocks().Applying {

@@ -22,7 +22,8 @@ import (
 // one. ran is whether a run has just ended.
 func (p *pass) autoplan(again, ran bool) {
 	// A merged pull request plans only to go on with something that a person began.
-	begun := again || ran || p.board.Where(p.autoapplies) != nil || p.Change.Build() != nil && p.Record.MergeLocks != pull.Taken
+	begun := again || ran || p.board.Where(p.autoapplies) != nil || p.board.Where(p.outlived) != nil ||
+		p.Change.Build() != nil && p.Record.MergeLocks != pull.Taken
 	if p.Record.State == vcs.Closed || p.Change.Ignored != "" || p.Record.State == vcs.Merged && !begun {
 		return
 	}
@@ -38,7 +39,7 @@ func (p *pass) autoplan(again, ran bool) {
 		return
 	}
 	route := run.ByAutoplan
-	if again {
+	if again || slices.ContainsFunc(due, p.outlived) {
 		route = run.ByRelease
 	}
 	req := p.pushRequest(route)
@@ -124,6 +125,8 @@ func (p *pass) wantsPlan(s *progress.Standing, again bool) bool {
 	switch {
 	case s.Applied, s.Phase == progress.Planning, s.Phase == progress.Applying, s.Phase == progress.ApplyLost, s.Conditional:
 		return false
+	case p.outlived(s) && (automatic || s.Plan.Run != nil):
+		return true
 	case p.autoapplies(s) && s.Kind == change.Root && (s.Plan.Run == nil || !s.Plan.Run.AfterMerge && s.Phase != progress.Ready && !s.Plan.Destroys):
 		return true
 	case p.Record.State == vcs.Merged && (s.Settled || s.Kind == change.Removed || s.Layer == 0 && !again):

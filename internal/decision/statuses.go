@@ -110,6 +110,8 @@ func planLook(s *progress.Standing) look {
 		return look{vcs.StatusRunning, "Planning", plan.Run}
 	case plan.Run.State == run.Aborted:
 		return look{vcs.StatusCanceled, "Cancelled", plan.Run}
+	case s.Refused():
+		return look{vcs.StatusFailure, "Refused: another pull request has locked some of its resources", plan.Run}
 	case !plan.Counts():
 		return look{vcs.StatusFailure, "The plan failed", plan.Run}
 	default:

@@ -17,7 +17,7 @@ func Apply(req Request) Verdict {
 		return v
 	}
 	v.narrow(&req, protocol.Apply, req.Change.Config.AccessControl.ApplyRequireAllDirspaceAccess)
-	v.Reasons = slices.Concat(v.Reasons, Locks(req.Ledger, req.Pull.Number), busy(req.Applies, v.Targets), plans(&req, v.Targets))
+	v.Reasons = slices.Concat(v.Reasons, Locks(req.Ledger, req.Pull.Number), busy(&req, v.Targets), plans(&req, v.Targets))
 	v.Reasons = append(v.Reasons, places(&req, protocol.Apply, v.Targets)...)
 	if req.Route != run.ByForce {
 		v.requirements(&req)

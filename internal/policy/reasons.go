@@ -87,10 +87,11 @@ type (
 		Why       Surprise
 	}
 
-	// Locked is another pull request's hold on some of this one's dirspaces.
+	// Locked is another pull request's hold on some of this one's dirspaces, or on resources that it needs.
 	Locked struct {
 		Holder    lockmgr.Pull
 		Dirspaces []dirspace.Key
+		Resources []Resources
 	}
 	// Deadlock is a ring of pull requests, this one first, that each wait for the next.
 	Deadlock struct{ Ring []int }
@@ -113,6 +114,12 @@ type (
 	// Replaced is a queued apply whose plans are no longer the ones to apply.
 	Replaced struct{}
 )
+
+// Resources is some of a dirspace's addresses.
+type Resources struct {
+	Key       dirspace.Key
+	Addresses []string
+}
 
 func (Denied) reason()          {}
 func (Protected) reason()       {}

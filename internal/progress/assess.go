@@ -29,14 +29,14 @@ type Facts struct {
 func Assess(f Facts) *Board {
 	a := assessor{
 		Facts: f, plans: LastPlans(f.History, f.Pull.Revision), applies: LastApplies(f.History),
-		settled: map[dirspace.Key]bool{}, held: map[dirspace.Key]bool{}, lastByAnyone: map[dirspace.Key]run.Apply{},
+		settled: map[dirspace.Key]bool{}, held: map[dirspace.Key]bool{}, byAnyone: map[dirspace.Key][]run.Apply{},
 	}
 	for _, key := range f.Pull.Settled {
 		a.settled[key] = true
 	}
 	for _, apply := range f.Applies {
 		if apply.Started {
-			a.lastByAnyone[apply.Key] = apply
+			a.byAnyone[apply.Key] = append(a.byAnyone[apply.Key], apply)
 		}
 	}
 	for _, lock := range f.Held {
@@ -46,7 +46,7 @@ func Assess(f Facts) *Board {
 	b := &Board{Layer: AllLayers, byKey: map[dirspace.Key]*Standing{}}
 	b.locks.Unsettled = map[dirspace.Key]bool{}
 	for _, d := range f.Change.Dirspaces {
-		if d.Layer <= b.Layer && a.settledByTip(d.Key) {
+		if d.Layer <= b.Layer && !d.Claim.ByResource && a.settledByTip(d.Key) {
 			a.settled[d.Key] = true
 		}
 		s := a.standing(d)
@@ -81,7 +81,7 @@ type assessor struct {
 	Facts
 	plans, applies map[dirspace.Key]Step
 	settled, held  map[dirspace.Key]bool
-	lastByAnyone   map[dirspace.Key]run.Apply
+	byAnyone       map[dirspace.Key][]run.Apply
 }
 
 // settledByTip reports whether another pull request's apply counts for this one. It must have come after everything
@@ -121,7 +121,18 @@ func (a assessor) standing(d *change.Dirspace) *Standing {
 		s.Required = s.Apply.Run != nil && a.held[d.Key] || s.Plan.Run != nil && s.Plan.Destroys
 	case change.Empty:
 	}
+	s.Overtaken = d.Claim.ByResource && s.Open() && a.overtaken(s)
 	return s
+}
+
+// overtaken reports whether the tip has been applied since a plan that is of no use now, or with none.
+func (a assessor) overtaken(s *Standing) bool {
+	if s.Destroys() || s.Phase != Unplanned && s.Phase != PlanStale && s.Phase != PlanFailed {
+		return false
+	}
+	return slices.ContainsFunc(a.TipApplied, func(tip run.Apply) bool {
+		return tip.Key == s.Key && (s.Plan.Run == nil || s.Plan.Run.StartTick > 0 && tip.After(s.Plan.Run.StartTick))
+	})
 }
 
 func (a assessor) appliedAtHead(apply Step) bool {
@@ -178,8 +189,11 @@ func (a assessor) isLastWord(apply, plan Step) bool {
 
 func (a assessor) staleness(s *Standing, since map[string]change.Triggers) *Staleness {
 	start := s.Plan.Run.StartTick
-	if apply := a.lastByAnyone[s.Key]; apply.After(start) {
-		return &Staleness{Cause: AppliedSince, By: apply}
+	for _, apply := range slices.Backward(a.byAnyone[s.Key]) {
+		// A drift check looks at the whole state, whatever it goes on to change.
+		if apply.After(start) && (s.Plan.Run.Route == run.ByDrift || !apply.Spares(a.Pull.Number, s.Plan.Part())) {
+			return &Staleness{Cause: AppliedSince, By: apply}
+		}
 	}
 	for _, apply := range a.Applies {
 		if apply.After(start) && a.Change.Order.Follows(s.Key, apply.Key) {

@@ -43,6 +43,9 @@ type Standing struct {
 	// Required is false for a dirspace that need not be settled, such as a removed root that nobody asked to destroy,
 	// or one that depends on outputs which have not changed.
 	Required bool
+	// Overtaken is true for a merged pull request's resources that another's apply of the tip may have settled. Only a
+	// new plan can tell.
+	Overtaken bool
 }
 
 // Open reports whether the dirspace still keeps the pull request from being done.
@@ -54,6 +57,22 @@ func (s *Standing) Supersedes(plan *run.Run) bool { return s != nil && s.Plan.Ru
 
 // Destroys reports whether the dirspace's latest plan is one to destroy it.
 func (s *Standing) Destroys() bool { return s.Plan.Run != nil && s.Plan.Destroys }
+
+// Needs is the slice that the dirspace's claim by resource stands for.
+func (s *Standing) Needs() lockmgr.Slice {
+	switch {
+	case s.Phase == Applying && s.Apply.Applies == nil:
+		return lockmgr.Slice{Whole: true}
+	case s.Plan.Run == nil || s.Plan.Result == nil || s.Phase == NoChanges || s.Phase == Counted || s.Phase == PlanCancelled:
+		return lockmgr.Slice{}
+	case s.Plan.Result.Scope != nil:
+		return s.Plan.Result.Scope.Slice
+	}
+	return lockmgr.Slice{Whole: s.Phase == Ready || s.Phase == Applying}
+}
+
+// Refused reports whether the latest plan failed because other pull requests own a part of its slice.
+func (s *Standing) Refused() bool { return s.Phase == PlanFailed && len(s.Plan.Owners()) > 0 }
 
 // Step is a task within its run. The zero Step is none.
 type Step struct {

@@ -2,6 +2,8 @@
 package pull
 
 import (
+	"cmp"
+
 	"stategraph/dirspace"
 	"stategraph/internal/protocol"
 	"stategraph/internal/repo"
@@ -35,6 +37,8 @@ type Record struct {
 	// a guess would lend that person's rights to whoever did.
 	Actor string
 
+	// Landed is the commit that it became on its destination, once it is merged.
+	Landed     string
 	MergeLocks MergeLocks
 	// Settled lists what has been settled since the merge, and so stays settled when the destination moves on.
 	Settled []dirspace.Key
@@ -116,6 +120,9 @@ func (r Record) Observe(now vcs.PullRequest, actor string) Record {
 	}
 	r.State, r.Draft, r.Head, r.DestBranch = now.State, now.Draft, now.Head, now.DestBranch
 	r.Title, r.Author, r.URL = now.Title, now.Author, now.URL
+	if now.State == vcs.Merged {
+		r.Landed = cmp.Or(now.MergeCommit, r.Landed)
+	}
 	return r
 }
 

@@ -20,6 +20,8 @@ type entry struct {
 	status  string
 	// superseded is true for a plan that a newer one has replaced. Showing it could pass it off as the one to apply.
 	superseded bool
+	// refused is true for a plan that needs what other pull requests own. The outlook says whose it is.
+	refused bool
 }
 
 func newEntry(r *run.Run, t *run.Task, o Outlook) entry {
@@ -27,6 +29,8 @@ func newEntry(r *run.Run, t *run.Task, o Outlook) entry {
 	switch {
 	case t.Result == nil:
 		e.status = "❓ Unknown"
+	case t.Owners() != nil && r.Kind == protocol.Plan:
+		e.status, e.refused = "🔒 Refused", true
 	case t.Ended(protocol.Failed):
 		e.status = "❌ Failed"
 	case t.Ended(protocol.Interrupted):
@@ -86,7 +90,7 @@ func (e entry) row() string {
 func (e entry) detail() (detail, bool) {
 	d := detail{summary: summaryOf(e.Key())}
 	switch {
-	case e.Result == nil || e.superseded || e.Ended(protocol.Skipped):
+	case e.Result == nil || e.superseded || e.refused || e.Ended(protocol.Skipped):
 	case !e.Ended(protocol.Succeeded):
 		d.summary += " " + string(e.Result.Outcome)
 		d.urgent, d.body = true, sentence(e.Result.Error)

@@ -11,10 +11,13 @@ import (
 
 // Headline sums up a run in a few words.
 func Headline(r *run.Run) string {
-	var failed int
+	var failed, refused int
 	for i := range r.Tasks {
 		if !r.Tasks[i].Ended(protocol.Succeeded) {
 			failed++
+		}
+		if r.Tasks[i].Owners() != nil {
+			refused++
 		}
 	}
 	verb := capital(string(r.Kind))
@@ -26,6 +29,8 @@ func Headline(r *run.Run) string {
 		return "Apply outcome unknown"
 	case failed > 0 && r.Cancelled:
 		return verb + " cancelled"
+	case refused == len(r.Tasks) && r.Error == "":
+		return verb + " refused"
 	case failed == len(r.Tasks), r.Kind == protocol.Plan && r.Error != "":
 		return verb + " failed"
 	case failed > 0:

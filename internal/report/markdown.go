@@ -91,12 +91,15 @@ func fence(language, text string) string {
 const listed = 10
 
 // list joins items that are already Markdown.
-func list[T any](items []T, show func(T) string) string {
+func list[T any](items []T, show func(T) string) string { return listOf(listed, items, show) }
+
+// listOf is list for sentences that have room for fewer.
+func listOf[T any](most int, items []T, show func(T) string) string {
 	var shown []string
-	for _, item := range items[:min(len(items), listed)] {
+	for _, item := range items[:min(len(items), most)] {
 		shown = append(shown, show(item))
 	}
-	if more := len(items) - listed; more > 0 {
+	if more := len(items) - most; more > 0 {
 		shown = append(shown, fmt.Sprintf("%d more", more))
 	}
 	if len(shown) < 2 {

@@ -3,6 +3,7 @@ package report
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -237,20 +238,24 @@ func (w Writer) UnlockedFrom(by string, from int, locks []lockmgr.Lock) Comment 
 func (w Writer) MergedUnsettled(locks []lockmgr.Lock, o Outlook) Comment {
 	return w.comment(page{
 		head:  []string{"## Merged, but not applied"},
-		notes: []string{fmt.Sprintf("This pull request holds the %s on %s until it is applied.", pick(len(locks), "lock", "locks"), lockNames(locks))},
+		notes: []string{fmt.Sprintf("This pull request holds the %s on %s until it is applied.", lockNoun(locks), lockNames(locks))},
 		tail:  w.next(o),
 	})
 }
 
 // ClosedLive tells a closed pull request what it has left behind.
-func (w Writer) ClosedLive(live []dirspace.Key, locked bool) Comment {
+func (w Writer) ClosedLive(live []dirspace.Key, held []lockmgr.Lock) Comment {
 	p := page{
 		head:  []string{"## Closed after an apply"},
 		notes: []string{fmt.Sprintf("What this pull request applied to %s is live, but is not in the destination branch.", names(live))},
 		tail:  []string{"**To undo it:** reopen this pull request, push a commit that reverts its changes, apply the new plan, and close it again."},
 	}
-	if locked {
-		p.notes[0] += " Its locks stay."
+	if len(held) > 0 {
+		if slices.ContainsFunc(held, func(lock lockmgr.Lock) bool { return !lock.Whole() }) {
+			p.notes[0] += fmt.Sprintf(" Its locks on %s stay.", lockNames(held))
+		} else {
+			p.notes[0] += " Its locks stay."
+		}
 		p.tail = append(p.tail, "**To leave it as it is:** comment `stategraph unlock`. The next plan there will show it as a change to undo.")
 	}
 	return w.comment(p)
@@ -270,6 +275,18 @@ func (w Writer) Abandoned(reasons []policy.Reason, o Outlook) Comment {
 	return w.comment(page{head: []string{"A pull request that blocks this one was closed, and its locks stay:"}, notes: w.bullets(reasons, o)})
 }
 
+func lockNoun(locks []lockmgr.Lock) string {
+	if len(locks) == 1 && (locks[0].Whole() || len(locks[0].Slice.Scope) <= 1) {
+		return "lock"
+	}
+	return "locks"
+}
+
 func lockNames(locks []lockmgr.Lock) string {
-	return list(locks, func(lock lockmgr.Lock) string { return named(lock.Key) })
+	return list(locks, func(lock lockmgr.Lock) string {
+		if lock.Whole() || len(lock.Slice.Scope) == 0 {
+			return named(lock.Key)
+		}
+		return resourcesIn(lock.Key, lock.Slice.Scope, len(locks))
+	})
 }

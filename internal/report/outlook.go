@@ -22,6 +22,8 @@ type Outlook struct {
 	History []*run.Run
 	// Preview is the verdict on its plans that are ready.
 	Preview policy.Verdict
+	// Owned is why its latest plans were refused, if any was.
+	Owned []policy.Reason
 	// Merging is true when an automerge follows.
 	Merging bool
 	// Holding is true while it has locks of its own.
@@ -102,7 +104,11 @@ func (w Writer) next(o Outlook) []string {
 		})
 	}
 
-	say(due(progress.PlanFailed), "**To mend {names}:** push a fix, or comment {plan} to try again.")
+	if len(o.Owned) > 0 {
+		steps = append(steps, "**This cannot be planned yet:**\n"+strings.Join(w.bullets(o.Owned, o), "\n"),
+			"It is planned again once nothing is in its way.")
+	}
+	say(slices.DeleteFunc(due(progress.PlanFailed), (*progress.Standing).Refused), "**To mend {names}:** push a fix, or comment {plan} to try again.")
 	say(due(progress.ApplyFailed), "**To go on with {names}:** comment {plan}. An apply keeps what it made before it stopped, and uses up its plan.")
 	say(due(progress.Unplanned, progress.PlanCancelled, progress.PlanStale), "**To plan {names}:** comment {plan}.")
 	say(due(progress.Planning), "Being planned now: {names}.")

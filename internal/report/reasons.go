@@ -104,6 +104,8 @@ func (w Writer) bullets(reasons []policy.Reason, o Outlook) []string {
 		switch now := o.Board.Find(in[0].Key); {
 		case now.Phase == progress.Planning:
 			remedy = "A plan is under way: read it when it is posted, then ask again."
+		case now.Refused():
+			remedy = "It is made again once nothing is in its way."
 		case now.Phase == progress.Applying:
 			remedy = "Wait for its result."
 		case now.Kind == change.Removed && (now.Plan.Run == nil || !now.Plan.Destroys):
@@ -119,6 +121,9 @@ func (w Writer) whyNoPlan(s *progress.Standing) string {
 	case progress.Planning:
 		return "nobody has seen the plan yet"
 	case progress.PlanFailed:
+		if s.Refused() {
+			return "the plan was refused"
+		}
 		return "the plan failed"
 	case progress.PlanCancelled:
 		return "the plan was cancelled"
@@ -163,7 +168,7 @@ func (w Writer) explain(reason policy.Reason) string {
 	case policy.ChecksNotPassed:
 		return checks(r)
 	case policy.Locked:
-		return w.locked(r)
+		return w.locked(r) + gathering(r.Resources)
 	case policy.Deadlock:
 		return fmt.Sprintf("This is a cycle: %s. Break it with %s, or with `stategraph unlock` to let the other go first.",
 			w.cycle(r.Ring), code(fmt.Sprintf("stategraph unlock %d", r.Ring[1])))
@@ -243,7 +248,8 @@ func checks(r policy.ChecksNotPassed) string {
 }
 
 func (w Writer) locked(r policy.Locked) string {
-	s := fmt.Sprintf("%s %s locked by %s", names(r.Dirspaces), pick(len(r.Dirspaces), "is", "are"), w.Pull(r.Holder.Number))
+	what, n := lockedNames(r)
+	s := fmt.Sprintf("%s %s locked by %s", what, pick(n, "is", "are"), w.Pull(r.Holder.Number))
 	unlock := code(fmt.Sprintf("stategraph unlock %d", r.Holder.Number))
 	switch r.Holder.State {
 	case lockmgr.Merged:

@@ -135,7 +135,7 @@ func (q *Queue) Report(ctx context.Context, a Attempt, task int, result protocol
 		result.Fingerprint = q.Keys.Sign("fingerprint " + result.Fingerprint)
 	}
 	output := postgres.Text(result.Output)
-	result.Plan, result.Output, result.Outputs = nil, "", nil
+	result.Plan, result.Output, result.Outputs, result.Scope = nil, "", nil, bounded(result.Scope)
 
 	return q.write(ctx, a, func(tx pgx.Tx, a Attempt) error {
 		if a.State == Claimed && result.Outcome == protocol.Succeeded {

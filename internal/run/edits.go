@@ -112,9 +112,9 @@ func queueInsert(batch *pgx.Batch, of Owner, r *Run) {
 		}
 		batch.Queue(`
 			INSERT INTO tasks (tenant_id, repository_id, run_id, position, dir, workspace, spec, source, undoes, destroys,
-				plan_run_id, plan_position, applying, apply_steps)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
+				plan_run_id, plan_position, applying, apply_steps, slice, sharer)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, CASE WHEN $15::jsonb IS NOT NULL THEN $16::bigint END)`,
 			of.Repo.Tenant, of.Repo.ID, r.ID, i, t.Spec.Dir, t.Spec.Workspace, t.Spec, t.Source, t.Undoes, t.Destroys,
-			planRun, planTask, r.Kind == protocol.Apply, t.ApplySteps)
+			planRun, planTask, r.Kind == protocol.Apply, t.ApplySteps, t.Slice, of.PullID)
 	}
 }

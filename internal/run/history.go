@@ -20,7 +20,7 @@ func History(ctx context.Context, db postgres.Querier, of Owner, revision int) (
 			r.requested_by, r.comment_id, r.attempt, r.worker, r.cancelled, r.error, r.start_tick, r.reported, r.outdated,
 			r.route, r.pool, r.environment, CASE WHEN t.position > 0 THEN '{}' WHEN r.reported = r.state THEN r.findings - 'steps' ELSE r.findings END,
 			t.spec, t.apply_steps, t.source, t.undoes, t.destroys, t.plan_run_id, coalesce(t.plan_position, 0),
-			CASE WHEN r.reported = r.state THEN t.result - 'steps' ELSE t.result END,
+			CASE WHEN r.reported = r.state THEN (t.result - 'steps') #- '{scope,why}' ELSE t.result END,
 			CASE WHEN r.reported = r.state THEN '' ELSE t.output END, t.plan_digest, t.plan IS NOT NULL, t.end_tick
 		FROM runs r JOIN tasks t ON t.run_id = r.id
 		WHERE (r.pull_id = $1 OR r.drift_id = $3)
@@ -61,14 +61,14 @@ func History(ctx context.Context, db postgres.Querier, of Owner, revision int) (
 
 const (
 	applyColumns = `t.dir, t.workspace, coalesce(p.number, 0), r.id, r.state, r.start_tick > 0, t.end_tick,
-		coalesce(t.result->>'outcome' = 'succeeded', false), t.destroys, r.after_merge, r.dest_branch, t.source->>'dest'`
+		coalesce(t.result->>'outcome' = 'succeeded', false), t.destroys, r.after_merge, r.dest_branch, t.source->>'dest', t.slice`
 	applyTables = `tasks t JOIN runs r ON r.id = t.run_id LEFT JOIN pull_requests p ON p.id = r.pull_id`
 )
 
 func scanApply(row pgx.CollectableRow) (Apply, error) {
 	var a Apply
 	err := row.Scan(&a.Key.Dir, &a.Key.Workspace, &a.Pull, &a.Run, &a.State, &a.Started, &a.EndTick,
-		&a.Succeeded, &a.Destroys, &a.AfterMerge, &a.DestBranch, &a.Dest)
+		&a.Succeeded, &a.Destroys, &a.AfterMerge, &a.DestBranch, &a.Dest, &a.Slice)
 	return a, err
 }
 

@@ -9,7 +9,9 @@ import (
 	"stategraph/internal/protocol"
 	"stategraph/internal/pull"
 	"stategraph/internal/repo"
+	"stategraph/internal/scope"
 	"stategraph/internal/vcs"
+	"stategraph/lockmgr"
 )
 
 // State is where a run is in its life.
@@ -130,6 +132,8 @@ type Task struct {
 	Destroys bool
 	// Applies is the task whose plan this one applies. It is nil for an unplanned apply.
 	Applies *Position
+	// Slice is set for a pull request's apply that needs only a part of its state. It is not read back from the database.
+	Slice *lockmgr.Slice
 
 	// Result is nil until the task ends. It never holds the plan, and holds the output only while unreported.
 	Result *protocol.Result
@@ -157,6 +161,22 @@ func (t *Task) FoundNothing() bool {
 	return !t.Spec.Op.Applies() && t.Ended(protocol.Succeeded) && !t.Result.HasChanges && t.Result.Resources == 0
 }
 
+// Part is the slice of a plan that needs only a part of its state, and nil for any other task.
+func (t *Task) Part() *lockmgr.Slice {
+	if t.Result == nil || t.Result.Scope == nil || t.Result.Scope.Slice.Whole {
+		return nil
+	}
+	return &t.Result.Scope.Slice
+}
+
+// Owners lists what other pull requests had applied of the slice, if the task was refused for that.
+func (t *Task) Owners() []scope.Ownership {
+	if !t.Ended(protocol.Failed) || t.Result.Scope == nil {
+		return nil
+	}
+	return t.Result.Scope.Owned
+}
+
 // Apply is an apply of one dirspace, by anyone, that is under way or may have changed it.
 type Apply struct {
 	Key dirspace.Key
@@ -174,6 +194,13 @@ type Apply struct {
 	DestBranch string
 	// Dest is the destination's commit that it was planned on.
 	Dest string
+	// Slice is nil unless it is a pull request's, and needs only a part of the state.
+	Slice *lockmgr.Slice
+}
+
+// Spares reports whether the apply leaves alone a part of its state that another pull request needs. A nil part is all of it.
+func (a Apply) Spares(number int, part *lockmgr.Slice) bool {
+	return a.Pull != number && a.Slice != nil && part != nil && len(a.Slice.Conflicts(*part)) == 0
 }
 
 // After reports whether the apply could have changed anything since a tick.

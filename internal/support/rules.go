@@ -51,7 +51,7 @@ func (r ruleSet) addSelection() {
 func (r ruleSet) addWorkflows() {
 	const workflow = "workflows[]."
 	for _, engine := range []string{"engine", workflow + "engine"} {
-		r[engine] = oneOf("name", "terraform", "tofu", "terragrunt", "cdktf", "pulumi", "custom")
+		r[engine] = oneOf("name", "terraform", "tofu", "terragrunt", "stategraph", "cdktf", "pulumi", "custom")
 		r.add(built, engine, ".name", ".version", ".override_tf_cmd", ".outputs", ".tf_cmd", ".tf_version",
 			".init", ".plan", ".diff", ".apply", ".unsafe_apply")
 	}

@@ -57,7 +57,7 @@ var honoured = map[string][]string{
 	},
 	"runner": {
 		`parallel_runs`, `(workflows\[\]\.)?engine\.(name=(terraform|tofu)|version|override_tf_cmd|outputs\.collect=false)`,
-		`(workflows\[\]\.)?engine\.(name=(terragrunt|cdktf|pulumi|custom)|tf_cmd|tf_version|(init|plan|diff|apply|unsafe_apply|outputs)\[\])`,
+		`(workflows\[\]\.)?engine\.(name=(terragrunt|stategraph|cdktf|pulumi|custom)|tf_cmd|tf_version|(init|plan|diff|apply|unsafe_apply|outputs)\[\])`,
 		`workflows\[\]\.plan\[\]\.mode=fast-and-loose`,
 		`workflows\[\]\.(plan|apply)\[\]\.(type=(init|plan|apply)|extra_args\[\])`,
 		anyStep + `(type=run|cmd\[\]|env\.\*|(run_on|visible_on|ignore_errors|capture_output|format)=.*|format\.(type=code|lang))`,

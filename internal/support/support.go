@@ -42,7 +42,7 @@ func Check(cfg *config.Config) config.Diagnostics {
 			found = append(found, diag.Errorf(s.Pos, "%s is not supported by this version of Stategraph", v.what).WithHint(v.hint))
 		}
 	}
-	return append(found, lateGates(settings)...)
+	return slices.Concat(found, lateGates(settings), builtInVersions(cfg, settings))
 }
 
 func isBelow(path, parent string) bool {

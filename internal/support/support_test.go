@@ -53,6 +53,11 @@ func TestRefused(t *testing.T) {
 		{"a feature that is on by default", "cost_estimation: {currency: EUR}", []string{"1:1: cost_estimation is not"}},
 		{"a value", "version: 1\ncheckout_strategy: checkout", []string{`2:1: checkout_strategy: "checkout" is not`}},
 		{"an engine, once", "engine:\n  name: fly\n  config_file: fly.toml", []string{`1:1: engine with name "fly"`}},
+		{"a version of the built-in engine", "engine: {name: stategraph, version: 2}", []string{"1:28: engine.version cannot be chosen"}},
+		{
+			"the same in a workflow", "engine: {name: stategraph}\nworkflows: [{tag_query: '', engine: {version: 2}}]",
+			[]string{"2:38: workflows[0].engine.version cannot be chosen"},
+		},
 		{
 			"each hook", "hooks:\n  plan:\n    pre:\n      - {type: slack, msg: a}\n      - {type: slack, msg: b}",
 			[]string{`4:9: hooks.plan.pre[0] with type "slack"`, `5:9: hooks.plan.pre[1] with type "slack"`},

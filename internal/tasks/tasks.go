@@ -29,6 +29,7 @@ func Plan(runID uuid.UUID, d *change.Dirspace, destroy bool) run.Task {
 		Op: op, Dir: d.Dir, Workspace: d.Workspace, Stack: d.Stack, Source: source(runID, d.Source),
 		Engine: engine(d.Workflow.Engine), Storage: storage(d.Storage),
 		SelectWorkspace: d.SelectWorkspace, Env: d.Variables, Steps: steps(d.Workflow.Plan), CollectOutputs: collectsOutputs(d.Workflow.Engine),
+		Diff: d.Diff,
 	}
 	return t
 }
@@ -37,10 +38,14 @@ func Plan(runID uuid.UUID, d *change.Dirspace, destroy bool) run.Task {
 func Apply(plan progress.Step) run.Task {
 	spec := plan.Spec
 	spec.Op, spec.Steps, spec.Engine, spec.PlanDigest = protocol.OpApply, plan.ApplySteps, plan.Result.Engine, plan.PlanDigest
-	return run.Task{
+	t := run.Task{
 		Spec: spec, Source: plan.Source, Undoes: plan.Undoes, Destroys: plan.Destroys,
 		Applies: &run.Position{Run: plan.Run.ID, Task: plan.Position},
 	}
+	if plan.Run.Route != run.ByDrift {
+		t.Slice = plan.Part()
+	}
+	return t
 }
 
 // Unplanned is the task that applies a root without a plan. Its apply step takes over the plan step's inputs, such as
