@@ -4,7 +4,7 @@ CREATE TABLE transactions (
     id         uuid        PRIMARY KEY DEFAULT gen_random_uuid(),
     seq        bigint      GENERATED ALWAYS AS IDENTITY,
     tenant_id  uuid        NOT NULL REFERENCES tenants,
-    kind       text        NOT NULL CHECK (kind IN ('create', 'import', 'backend', 'mirror', 'delete')),
+    kind       text        NOT NULL CHECK (kind IN ('create', 'import', 'backend', 'mirror', 'delete', 'scoped')),
     status     text        NOT NULL CHECK (status IN ('open', 'planning', 'planned', 'applying', 'committed', 'failed', 'aborted')),
     actor      text        NOT NULL,
     key_id     uuid        REFERENCES api_keys,
@@ -17,6 +17,7 @@ CREATE TABLE transactions (
     ended_at   timestamptz
 );
 CREATE INDEX transactions_tenant ON transactions (tenant_id, seq);
+CREATE INDEX transactions_applying ON transactions (tenant_id) WHERE status = 'applying';
 
 -- The workspaces of one root module share a name and a group.
 CREATE TABLE states (
@@ -27,6 +28,7 @@ CREATE TABLE states (
     workspace         text        COLLATE "C" NOT NULL,
     -- A mirror is the masked copy of a dirspace's state, which lives elsewhere.
     mirror            boolean     NOT NULL DEFAULT false,
+    -- The dirspace that a mirror copies, or that any other state is bound to.
     repository_id     uuid        REFERENCES repositories CHECK (repository_id IS NOT NULL OR NOT mirror),
     dir               text        CHECK ((dir IS NULL) = (repository_id IS NULL)),
     -- Where the relative paths of its terraform_remote_state blocks start, if that is known.
@@ -41,6 +43,9 @@ CREATE TABLE states (
     instances         integer     NOT NULL DEFAULT 0,
     -- The transaction that has the whole state to itself.
     locked_by         uuid        REFERENCES transactions,
+    -- How often its nodes have changed, and the version that they reflect.
+    revision          bigint      NOT NULL DEFAULT 0,
+    recorded          bigint      NOT NULL DEFAULT 0,
 
     created_at        timestamptz NOT NULL DEFAULT now(),
     updated_at        timestamptz NOT NULL DEFAULT now(),
@@ -49,7 +54,7 @@ CREATE TABLE states (
 );
 CREATE UNIQUE INDEX states_name ON states (tenant_id, name, workspace) WHERE deleted_at IS NULL AND NOT mirror;
 CREATE UNIQUE INDEX states_group ON states (tenant_id, group_id, workspace) WHERE deleted_at IS NULL;
-CREATE UNIQUE INDEX states_mirror ON states (repository_id, dir, workspace) WHERE deleted_at IS NULL AND mirror;
+CREATE UNIQUE INDEX states_dirspace ON states (repository_id, dir, workspace, mirror) WHERE deleted_at IS NULL;
 CREATE INDEX states_listed ON states (tenant_id, name, workspace, id);
 CREATE INDEX states_locked ON states (locked_by) WHERE locked_by IS NOT NULL;
 
@@ -78,6 +83,69 @@ CREATE TABLE transaction_states (
     PRIMARY KEY (transaction_id, state_id)
 );
 CREATE INDEX transaction_states_state ON transaction_states (state_id);
+
+-- What a scoped transaction has besides. Its actor, key and run are the planner's, and then the applier's.
+CREATE TABLE plans (
+    tenant_id      uuid    NOT NULL REFERENCES tenants,
+    transaction_id uuid    PRIMARY KEY REFERENCES transactions ON DELETE CASCADE,
+    digest         text    NOT NULL,
+    baseline       boolean NOT NULL,
+    -- These three are set as it is admitted.
+    attempt        uuid,
+    whereabouts    text    NOT NULL DEFAULT '',
+    heard_at       timestamptz
+);
+CREATE INDEX plans_unused ON plans (tenant_id) WHERE attempt IS NULL;
+
+-- What a plan does to one state.
+CREATE TABLE plan_parts (
+    tenant_id      uuid    NOT NULL REFERENCES tenants,
+    transaction_id uuid    NOT NULL REFERENCES plans ON DELETE CASCADE,
+    state_id       uuid    NOT NULL REFERENCES states,
+    -- The resource locks, while the transaction is applying.
+    slice          jsonb   NOT NULL,
+    -- Encrypted: the whole part, which has hashes of variables' values.
+    sealed         bytea   NOT NULL,
+    -- At admission: whether its pull request held locks on the state, and the state's version.
+    locked         boolean NOT NULL DEFAULT false,
+    began_at       bigint  NOT NULL DEFAULT 0,
+    -- The serial of the latest file delivered, or -1.
+    delivered      bigint  NOT NULL DEFAULT -1,
+    -- The state's revision as the transaction last left it.
+    left_at        bigint  NOT NULL DEFAULT 0,
+    PRIMARY KEY (transaction_id, state_id)
+);
+
+-- What an engine has said that it created. A transaction that commits needs them no more.
+CREATE TABLE made_objects (
+    tenant_id      uuid NOT NULL REFERENCES tenants,
+    transaction_id uuid NOT NULL REFERENCES plans ON DELETE CASCADE,
+    state_id       uuid NOT NULL REFERENCES states,
+    -- The id of the row that it has in instances, if it has one.
+    instance_id    uuid NOT NULL,
+    address        text NOT NULL,
+    object_id      text NOT NULL,
+    PRIMARY KEY (transaction_id, instance_id)
+);
+
+-- The blocks and inputs of a state's root module, as they were last applied. One that was removed stays, with no hash.
+-- It has no foreign keys, which a load would check row by row.
+CREATE TABLE nodes (
+    tenant_id  uuid    NOT NULL,
+    state_id   uuid    NOT NULL,
+    address    text    COLLATE "C" NOT NULL,
+    -- A variable's two hashes are encrypted, as they would let a reader test guesses at its value.
+    hash       bytea   NOT NULL,
+    before     bytea   NOT NULL,
+    needs      text[]  NOT NULL,
+    dirty      boolean NOT NULL,
+    -- Its managed instances.
+    instances  integer NOT NULL,
+    -- The transaction that last changed it, and the state's revision then. Plans from before that cannot use it.
+    changed_by uuid,
+    revision   bigint  NOT NULL,
+    PRIMARY KEY (state_id, address)
+);
 
 -- One for each write. An engine writes several times within one transaction.
 CREATE TABLE state_versions (

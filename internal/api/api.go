@@ -71,7 +71,7 @@ func New(s Services) http.Handler {
 }
 
 func (a *api) routes() []route {
-	return slices.Concat(a.accessRoutes(), a.stateRoutes(), a.backendRoutes(), a.transactionRoutes(), a.graphRoutes(), a.runRoutes())
+	return slices.Concat(a.accessRoutes(), a.stateRoutes(), a.bindingRoutes(), a.backendRoutes(), a.transactionRoutes(), a.planRoutes(), a.graphRoutes(), a.runRoutes())
 }
 
 // serve takes a call through the checks that every route has.

@@ -132,9 +132,7 @@ func asLock(handle func(context.Context, *call) error) func(context.Context, *ca
 	return func(ctx context.Context, c *call) error {
 		err := handle(ctx, c)
 		if locked, ok := errors.AsType[*graph.LockedError](err); ok {
-			info := *cmp.Or(locked.Holder.Lock, &graph.LockInfo{ID: locked.Holder.ID.String()})
-			info.Info = locked.Error()
-			return writeJSON(c.w, http.StatusLocked, info)
+			return writeJSON(c.w, http.StatusLocked, locked.Lock)
 		} else if refusal.KindOf(err) == refusal.Conflict {
 			return writeJSON(c.w, http.StatusConflict, graph.LockInfo{ID: "none: " + shown(err).Message})
 		}

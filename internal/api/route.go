@@ -1,11 +1,11 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"net/http"
 	"reflect"
-	"strings"
 
 	"stategraph/internal/auth"
 	"stategraph/internal/charset"
@@ -78,21 +78,42 @@ func listing[T any](f func(context.Context, *call, page.Request) (page.Page[T], 
 // taking makes a handler of a function that also takes a JSON body.
 func taking[B, T any](status int, f func(context.Context, *call, B) (T, error)) handler {
 	h := answering(status, func(ctx context.Context, c *call) (answer T, err error) {
-		data, err := c.body(maxMessage)
+		body, err := decode[B](c, maxMessage)
 		if err != nil {
 			return answer, err
-		}
-		var body B
-		decoder := json.NewDecoder(strings.NewReader(charset.Decode(data)))
-		// A misspelt field could leave a key wider than was meant.
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&body); err != nil {
-			return answer, refusal.Invalid.Errorf("the body is not the JSON object that this route takes: %.200v", err)
-		} else if decoder.More() {
-			return answer, refusal.Invalid.Errorf("the body holds more than one JSON object")
 		}
 		return f(ctx, c, body)
 	})
 	h.body = reflect.TypeFor[B]()
 	return h
+}
+
+// accepting makes a handler of a function that takes a JSON body of up to limit bytes, and has nothing to answer.
+func accepting[B any](limit int64, f func(context.Context, *call, B) error) handler {
+	return handler{body: reflect.TypeFor[B](), answers: map[int]reflect.Type{http.StatusNoContent: nil}, handle: func(ctx context.Context, c *call) error {
+		body, err := decode[B](c, limit)
+		if err == nil {
+			err = f(ctx, c, body)
+		}
+		if err == nil {
+			c.w.WriteHeader(http.StatusNoContent)
+		}
+		return err
+	}}
+}
+
+func decode[B any](c *call, limit int64) (body B, err error) {
+	data, err := c.body(limit)
+	if err != nil {
+		return body, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(charset.UTF8(data)))
+	// A misspelt field could leave a key wider than was meant.
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&body); err != nil {
+		return body, refusal.Invalid.Errorf("the body is not the JSON object that this route takes: %.200v", err)
+	} else if decoder.More() {
+		return body, refusal.Invalid.Errorf("the body holds more than one JSON object")
+	}
+	return body, nil
 }

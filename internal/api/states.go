@@ -165,10 +165,14 @@ func (a *api) export(ctx context.Context, c *call, st graph.State, at uuid.UUID)
 	if err != nil {
 		return err
 	}
+	c.sendState(data)
+	return nil
+}
+
+func (c *call) sendState(data []byte) {
 	// A reader that stalls must not keep its place in the lane.
 	_ = http.NewResponseController(c.w).SetWriteDeadline(time.Now().Add(transferTime)) // net/http's own writer supports it
 	c.w.Header().Set("Content-Type", jsonType)
 	c.w.Header().Set("Content-Length", strconv.Itoa(len(data)))
 	_, _ = c.w.Write(data) // It fails only for a caller that has gone.
-	return nil
 }

@@ -29,7 +29,7 @@ type visit struct {
 // tour visits every route, in an order in which each call succeeds. What each needs is spelled out again here, so
 // that a slip in the routes cannot pass.
 func (tm team) tour() []visit {
-	state := "/states/" + tm.state
+	state, plan := "/states/"+tm.state, `"plan_id": "`+tm.run+`"`
 	return []visit{
 		{id: "describe", request: "GET /openapi.json"},
 		{id: "getInfo", request: "GET /info"},
@@ -54,7 +54,13 @@ func (tm team) tour() []visit {
 		{id: "backendGet", needs: auth.Plan, named: true, request: "GET " + state + "/backend"},
 		{id: "lockState", needs: auth.Plan, named: true, request: "POST " + state + "/backend/lock", body: `{"ID": "p", "Operation": "OperationTypePlan"}`},
 		{id: "unlockState", needs: auth.Plan, named: true, request: "DELETE " + state + "/backend/lock", body: `{"ID": "p", "Operation": "OperationTypePlan"}`},
+		{id: "outlineState", needs: auth.Plan, named: true, request: "GET " + state + "/outline"},
+		{id: "snapshotState", needs: auth.Plan, named: true, request: "POST /snapshots", body: `{` + plan + `, "state_id": "` + tm.state + `", "nodes": ["t.a"]}`},
+		{id: "proposePlan", needs: auth.Plan, named: true, request: "POST /plans",
+			body: `{"id": "` + tm.run + `", "digest": "d", "parts": [{"state_id": "` + tm.state + `", "revision": 1, "slice": {"scope": ["t.new"]}}]}`},
 
+		{id: "admitPlan", needs: auth.Apply, named: true, request: "POST /admissions", body: `{` + plan + `, "digest": "d", "attempt": "` + tm.run + `"}`},
+		{id: "deliverStates", needs: auth.Apply, named: true, request: "POST /deliveries", body: `{` + plan + `, "outcome": "succeeded"}`},
 		{id: "backendLock", needs: auth.Apply, named: true, request: "LOCK " + state + "/backend", body: lockBody},
 		{id: "backendPut", needs: auth.Apply, named: true, request: "POST " + state + "/backend?ID=lock-1", body: tm.file(2)},
 		{id: "backendUnlock", needs: auth.Apply, named: true, request: "UNLOCK " + state + "/backend", body: lockBody},
@@ -62,6 +68,8 @@ func (tm team) tour() []visit {
 		{id: "createState", needs: auth.Apply, named: true, request: "POST /states", body: `{"name": "` + tm.name + `-new"}`},
 		{id: "abortTransaction", needs: auth.Apply, named: true, request: "POST /transactions/" + tm.locking + "/abort"},
 
+		{id: "bindState", needs: auth.Admin, request: "POST " + state + "/binding", body: `{"repository": "` + tm.name + `/infra", "dir": "net"}`},
+		{id: "unbindState", needs: auth.Admin, request: "DELETE " + state + "/binding"},
 		{id: "deleteState", needs: auth.Admin, request: "DELETE " + state + "?force=true"},
 		{id: "listKeys", needs: auth.Admin, request: "GET /keys"},
 		{id: "createKey", needs: auth.Admin, request: "POST /keys", body: `{"name": "more", "capability": "read"}`},
@@ -128,7 +136,7 @@ func TestEachRouteNeedsItsCapabilityAndNoMore(t *testing.T) {
 		if got.status >= http.StatusMultipleChoices {
 			t.Fatalf("%s answered %d %s to a key that may %s", v.request, got.status, got.body, ladder[enough])
 		}
-		if secret := v.id == "exportState" || v.id == "backendGet"; strings.Contains(got.body, "hush") != secret {
+		if secret := v.id == "exportState" || v.id == "backendGet" || v.id == "snapshotState"; strings.Contains(got.body, "hush") != secret {
 			t.Errorf("%s: holding the secret should be %t: %s", v.request, secret, got.body)
 		}
 	}

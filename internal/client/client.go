@@ -90,12 +90,17 @@ func (c *Client) Raw(ctx context.Context, call Call) ([]byte, error) {
 		case status == http.StatusTooManyRequests && tries < busyTries && protocol.Backoff(ctx, tries+2):
 			continue
 		}
-		var failure api.Failure
-		if json.Unmarshal(body, &failure) != nil || failure.Error.Message == "" {
-			return nil, fmt.Errorf("%s answered %d %s, and not as Stategraph does: check STATEGRAPH_API_BASE and any proxy", c.base, status, http.StatusText(status))
-		}
-		return nil, &failure.Error
+		return nil, c.failure(status, body)
 	}
+}
+
+// failure reads an answer that is no success.
+func (c *Client) failure(status int, body []byte) error {
+	var failure api.Failure
+	if json.Unmarshal(body, &failure) != nil || failure.Error.Message == "" {
+		return fmt.Errorf("%s answered %d %s, and not as Stategraph does: check STATEGRAPH_API_BASE and any proxy", c.base, status, http.StatusText(status))
+	}
+	return &failure.Error
 }
 
 func (c *Client) try(ctx context.Context, call Call) (status int, body []byte, err error) {
@@ -124,9 +129,13 @@ func (c *Client) try(ctx context.Context, call Call) (status int, body []byte, e
 func Do[T any](ctx context.Context, c *Client, call Call) (answer T, err error) {
 	body, err := c.Raw(ctx, call)
 	if err == nil && json.Unmarshal(body, &answer) != nil {
-		return answer, fmt.Errorf("the answer from %s is not Stategraph's: check STATEGRAPH_API_BASE and any proxy", c.base)
+		return answer, c.foreignAnswer()
 	}
 	return answer, err
+}
+
+func (c *Client) foreignAnswer() error {
+	return fmt.Errorf("the answer from %s is not Stategraph's: check STATEGRAPH_API_BASE and any proxy", c.base)
 }
 
 // Post is Do with a JSON body.

@@ -37,7 +37,7 @@ func (s *Store) BlastRadius(ctx context.Context, st State, reach Reach, addresse
 	if st.DeletedAt != nil {
 		return nil, st.deleted()
 	}
-	err = s.snapshot(ctx, func(tx pgx.Tx) error {
+	err = s.atOneMoment(ctx, func(tx pgx.Tx) error {
 		seeds, err := findSeeds(ctx, tx, st, addresses)
 		if err != nil {
 			return err

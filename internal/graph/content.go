@@ -78,6 +78,12 @@ func rowID(state uuid.UUID, kind byte, name string) id {
 
 func resourceID(state uuid.UUID, address string) id { return rowID(state, 'r', address) }
 
+func instanceID(state uuid.UUID, address, deposed string) id {
+	return rowID(state, 'i', address+" "+deposed)
+}
+
+func outputID(state uuid.UUID, name string) id { return rowID(state, 'o', name) }
+
 func (s *Store) mac(st State) hash.Hash { return s.Keys.MAC("state " + st.ID.String()) }
 
 // builder makes one file's rows.
@@ -173,7 +179,7 @@ func (b builder) instance(r *tfstate.Resource, i *tfstate.Instance) row {
 		made = fmt.Appendf(slices.Clone(made), "%v %v", read.location, read.outputs)
 	}
 	address := r.Address()
-	return b.row(rowID(b.state.ID, 'i', address+i.Suffix()+" "+i.Deposed), i.JSON, made,
+	return b.row(instanceID(b.state.ID, address+i.Suffix(), i.Deposed), i.JSON, made,
 		resourceID(b.state.ID, address), address+i.Suffix(), address, i.StorableKey(), postgres.Text(i.Deposed), i.Tainted, attributes, read.location, read.outputs)
 }
 
@@ -182,7 +188,7 @@ func (b builder) output(o tfstate.Output, shown *id) row {
 	if bytes.Contains(value, []byte(tfstate.Placeholder)) || string(value) == tooLarge {
 		shown = nil
 	}
-	return b.row(rowID(b.state.ID, 'o', o.Name), o.JSON, value, o.Name, o.Sensitive, value, shown)
+	return b.row(outputID(b.state.ID, o.Name), o.JSON, value, o.Name, o.Sensitive, value, shown)
 }
 
 func bounded(copied []byte) []byte {

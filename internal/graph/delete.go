@@ -16,7 +16,7 @@ func (s *Store) Delete(ctx context.Context, st State, force bool, by Author) (t 
 		if st, err = hold(ctx, tx, st.ID); err != nil {
 			return err
 		}
-		if err := refuseIfLocked(ctx, tx, st); err != nil {
+		if err := refuseIfInUse(ctx, tx, st); err != nil {
 			return err
 		}
 		if !force && !st.Mirror {
@@ -24,16 +24,7 @@ func (s *Store) Delete(ctx context.Context, st State, force bool, by Author) (t 
 				return err
 			}
 		}
-		id, err := begin(ctx, tx, st, Deleted, Committed, by, nil)
-		if err != nil {
-			return err
-		}
-		if err := s.write(ctx, tx, st, id, &content{serial: st.Serial, lineage: st.Lineage, digest: []byte{}}); err != nil {
-			return err
-		}
-		_, err = tx.Exec(ctx, `
-			WITH locators AS (DELETE FROM state_locators WHERE state_id = $1), secrets AS (DELETE FROM state_secrets WHERE state_id = $1)
-			UPDATE states SET deleted_at = now() WHERE id = $1`, st.ID)
+		id, err := s.remove(ctx, tx, st, by)
 		if err != nil {
 			return err
 		}
@@ -41,6 +32,22 @@ func (s *Store) Delete(ctx context.Context, st State, force bool, by Author) (t 
 		return err
 	})
 	return t, err
+}
+
+// remove deletes a state that tx holds, in a transaction whose id it returns.
+func (s *Store) remove(ctx context.Context, tx pgx.Tx, st State, by Author) (uuid.UUID, error) {
+	id, err := begin(ctx, tx, st, Deleted, Committed, by, nil)
+	if err != nil {
+		return id, err
+	}
+	if err := s.write(ctx, tx, st, id, &content{serial: st.Serial, lineage: st.Lineage, digest: []byte{}}); err != nil {
+		return id, err
+	}
+	_, err = tx.Exec(ctx, `
+		WITH locators AS (DELETE FROM state_locators WHERE state_id = $1), secrets AS (DELETE FROM state_secrets WHERE state_id = $1),
+			records AS (DELETE FROM nodes WHERE state_id = $1)
+		UPDATE states SET deleted_at = now() WHERE id = $1`, st.ID)
+	return id, err
 }
 
 func refuseIfManaging(ctx context.Context, tx pgx.Tx, st State) error {

@@ -14,13 +14,15 @@ import (
 	"stategraph/internal/tfstate"
 )
 
+var errDamaged = errors.New("its rows are not those that were written: restore the database from a backup")
+
 // Export returns a state as a standard state file: as it is now if at is uuid.Nil, or as that transaction left it.
 func (s *Store) Export(ctx context.Context, st State, at uuid.UUID) ([]byte, error) {
 	if err := st.refuseIfMirror(); err != nil {
 		return nil, err
 	}
 	var f *tfstate.File
-	err := s.snapshot(ctx, func(tx pgx.Tx) error {
+	err := s.atOneMoment(ctx, func(tx pgx.Tx) error {
 		version, err := versionAt(ctx, tx, st, at)
 		if err == nil {
 			f, err = s.read(ctx, tx, st, version)
@@ -66,19 +68,24 @@ func (s *Store) read(ctx context.Context, tx pgx.Tx, st State, version int64) (*
 		return nil, err
 	}
 	parts := &tfstate.File{JSON: head.File}
-	got, err := s.readParts(ctx, tx, st, version, parts)
+	got, err := s.readParts(ctx, tx, st, parts, func(table) (string, []any) {
+		return `state_id = $1 AND (until IS NULL OR until > $2) AND since <= $2`, []any{st.ID, version}
+	})
 	if err != nil {
 		return nil, err
 	}
 	// An engine would take a state that lacks a row for the truth, and make the resource again.
 	if !bytes.Equal(versionDigest(s.mac(st), plain, got...), want) {
-		return nil, errors.New("its rows are not those that were written: restore the database from a backup")
+		return nil, errDamaged
 	}
 	return tfstate.Assemble(parts, head.Order)
 }
 
-// readParts adds a version's resources, instances and outputs to a file, and returns their rows.
-func (s *Store) readParts(ctx context.Context, tx pgx.Tx, st State, version int64, into *tfstate.File) ([][]row, error) {
+// picker gives the condition on the rows to read of a table, and its arguments.
+type picker func(table) (string, []any)
+
+// readParts adds resources, instances and outputs to a file, and returns their rows.
+func (s *Store) readParts(ctx context.Context, tx pgx.Tx, st State, into *tfstate.File, pick picker) ([][]row, error) {
 	var (
 		parent id
 		name   string
@@ -87,15 +94,16 @@ func (s *Store) readParts(ctx context.Context, tx pgx.Tx, st State, version int6
 		b      = builder{mac: s.mac(st)}
 	)
 	for _, kind := range []struct {
-		table, columns string
-		add            func(part string) error
+		table   table
+		columns string
+		add     func(part string) error
 	}{
-		{"resources", `id, ''`, func(part string) error {
+		{resourceTable, `id, ''`, func(part string) error {
 			places[parent] = len(into.Resources)
 			into.Resources = append(into.Resources, tfstate.Resource{JSON: part})
 			return nil
 		}},
-		{"instances", `resource_id, ''`, func(part string) error {
+		{instanceTable, `resource_id, ''`, func(part string) error {
 			place, known := places[parent]
 			if !known {
 				return errors.New("an instance has no resource: restore the database from a backup")
@@ -103,13 +111,13 @@ func (s *Store) readParts(ctx context.Context, tx pgx.Tx, st State, version int6
 			into.Resources[place].Instances = append(into.Resources[place].Instances, tfstate.Instance{JSON: part})
 			return nil
 		}},
-		{"outputs", `id, name`, func(part string) error {
+		{outputTable, `id, name`, func(part string) error {
 			into.Outputs = append(into.Outputs, tfstate.Output{Name: name, JSON: part})
 			return nil
 		}},
 	} {
-		found, _ := tx.Query(ctx, `
-			SELECT id, sealed, `+kind.columns+` FROM `+kind.table+` WHERE state_id = $1 AND (until IS NULL OR until > $2) AND since <= $2`, st.ID, version)
+		condition, args := pick(kind.table)
+		found, _ := tx.Query(ctx, `SELECT id, sealed, `+kind.columns+` FROM `+kind.table.name+` WHERE `+condition, args...)
 		rows, err := pgx.CollectRows(found, func(found pgx.CollectableRow) (r row, err error) {
 			var data []byte
 			if err := found.Scan(&r.id, &data, &parent, &name); err != nil {

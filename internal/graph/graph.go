@@ -4,11 +4,15 @@
 // touches only the rows that differ; the rows that it replaces stay, as history. Every write belongs to a transaction,
 // and holds its state's row until it commits.
 //
+// A scoped transaction works on part of a state, as package txn describes. Beside the rows, each node of the root
+// module has a record of how it was last applied. Resource locks are the slices of the transactions that are applying.
+//
 // The package knows nothing of who may do what. A [State] comes from a lookup within a tenant, and methods that take
 // one trust it.
 package graph
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/google/uuid"
@@ -16,6 +20,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"stategraph/internal/keyring"
+	"stategraph/internal/postgres"
 )
 
 // Store is the graph of all tenants.
@@ -30,8 +35,25 @@ type Author struct {
 	Key, Run uuid.UUID
 }
 
-// snapshot runs reads that must all see the same moment.
-func (s *Store) snapshot(ctx context.Context, read func(pgx.Tx) error) error {
+// Caller is who plans or applies.
+type Caller struct {
+	Author
+	Tenant uuid.UUID
+	// May refuses a state that is not the caller's to work on in this call.
+	May func(State) error
+}
+
+// state returns a state that the caller names by its id.
+func (c Caller) state(ctx context.Context, db postgres.Querier, id uuid.UUID) (State, error) {
+	st, err := stateByID(ctx, db, c.Tenant, id)
+	if err != nil {
+		return st, err
+	}
+	return st, cmp.Or(c.May(st), st.refuseIfMirror())
+}
+
+// atOneMoment runs reads that must all see the same moment.
+func (s *Store) atOneMoment(ctx context.Context, read func(pgx.Tx) error) error {
 	return pgx.BeginTxFunc(ctx, s.Pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, read)
 }
 

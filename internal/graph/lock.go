@@ -2,7 +2,6 @@ package graph
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -36,20 +35,6 @@ func (l LockInfo) status() Status {
 	return Open
 }
 
-// LockedError is a refusal because another transaction has the state.
-type LockedError struct {
-	State  Name
-	Holder Transaction
-}
-
-func (e *LockedError) Error() string {
-	t := e.Holder
-	return fmt.Sprintf("the state %s is locked by %s, in the transaction %s (%s since %s): wait for it, or if it is dead run `stategraph tx abort %[3]s`",
-		e.State, t.Actor, t.ID, t.Status, t.CreatedAt.UTC().Format(time.RFC3339))
-}
-
-func (e *LockedError) Unwrap() error { return refusal.Locked.Errorf("%s", e.Error()) }
-
 // holder returns the transaction that has locked a state, or nil.
 func holder(ctx context.Context, tx pgx.Tx, st State) (*Transaction, error) {
 	if st.LockedBy == nil {
@@ -57,14 +42,6 @@ func holder(ctx context.Context, tx pgx.Tx, st State) (*Transaction, error) {
 	}
 	t, err := findTransaction(ctx, tx, st.tenant, *st.LockedBy)
 	return &t, err
-}
-
-func refuseIfLocked(ctx context.Context, tx pgx.Tx, st State) error {
-	t, err := holder(ctx, tx, st)
-	if t == nil || err != nil {
-		return err
-	}
-	return &LockedError{State: st.Name, Holder: *t}
 }
 
 // heldBy reports whether the transaction is this engine's. A lock's id alone is not enough, as others are told it.
@@ -96,7 +73,10 @@ func (s *Store) Lock(ctx context.Context, to Target, info LockInfo, by Author) e
 		case err != nil || t.heldBy(info.ID, by):
 			return err
 		case t != nil:
-			return &LockedError{State: st.Name, Holder: *t}
+			return lockedBy(*t, st)
+		}
+		if err := refuseIfPartlyLocked(ctx, tx, st); err != nil {
+			return err
 		}
 		id, err := begin(ctx, tx, st, ByBackend, info.status(), by, &info)
 		if err == nil {
@@ -115,12 +95,16 @@ func (s *Store) Unlock(ctx context.Context, st State, info LockInfo, mayForce bo
 			return err
 		}
 		t, err := holder(ctx, tx, st)
-		if t == nil || err != nil {
+		if err != nil {
 			return err
+		} else if t == nil && info.Operation == "" {
+			return refuseIfPartlyLocked(ctx, tx, st) // force-unlock would seem to have released those.
+		} else if t == nil {
+			return nil
 		}
 		switch own := t.heldBy(info.ID, by); {
 		case !own && (!mayForce || t.Lock == nil || info.ID != "" && info.ID != t.Lock.ID && info.ID != t.ID.String()):
-			return &LockedError{State: st.Name, Holder: *t}
+			return lockedBy(*t, st)
 		case !own || info.Operation != t.Lock.Operation: // force-unlock knows only the ID
 			return end(ctx, tx, t.ID, Aborted, "force-unlocked by "+by.Name)
 		case t.Note != "":
@@ -153,7 +137,7 @@ func writingTransaction(ctx context.Context, tx pgx.Tx, st State, lockID string,
 		_, err := tx.Exec(ctx, `UPDATE transactions SET status = $2, note = '' WHERE id = $1`, t.ID, Applying)
 		return t.ID, err
 	case t != nil:
-		return uuid.Nil, &LockedError{State: st.Name, Holder: *t}
+		return uuid.Nil, lockedBy(*t, st)
 	case lockID != "":
 		return uuid.Nil, refusal.Conflict.Errorf("this write's lock on %s was released by someone else; push the engine's errored.tfstate once nobody else is at work", st)
 	}

@@ -29,9 +29,10 @@ func (p Place) origin() Origin {
 	return Origin{Location: p.Backend.Locate(dir), Dir: dir}
 }
 
-// StateAt returns the state that describes a dirspace: the one here that is its backend, or else its mirror.
+// StateAt returns the state that describes a dirspace: the one here that is its backend, or else the one that is
+// bound to it, if that has been written, or else its mirror.
 //
-// Any configuration can name any backend, and another server may have a state of the same name. So a state here counts
+// Any configuration can name any backend, and another server may have a state of the same name. So a backend here counts
 // only if it has the lineage that the run read, which is random and known only to those who can read the state.
 func (s *Store) StateAt(ctx context.Context, db postgres.Querier, p Place, lineage string) (st State, ok bool, err error) {
 	var backend *id
@@ -40,9 +41,9 @@ func (s *Store) StateAt(ctx context.Context, db postgres.Querier, p Place, linea
 	}
 	found, err := selectStates(ctx, db, `
 		WHERE tenant_id = $1 AND deleted_at IS NULL AND id IN (
-			SELECT id FROM states WHERE mirror AND (repository_id, dir, workspace) = ($2, $3, $4) AND deleted_at IS NULL
+			SELECT id FROM states WHERE (mirror OR version > 0) AND (repository_id, dir, workspace) = ($2, $3, $4) AND deleted_at IS NULL
 			UNION ALL SELECT state_id FROM state_locators JOIN states s ON s.id = state_id WHERE locator = $5 AND NOT s.mirror AND s.lineage = $6)
-		ORDER BY mirror LIMIT 1`, p.Repo.Tenant, p.Repo.ID, p.Key.Dir, p.Key.Workspace, backend, postgres.Text(lineage))
+		ORDER BY mirror, lineage <> $6 LIMIT 1`, p.Repo.Tenant, p.Repo.ID, p.Key.Dir, p.Key.Workspace, backend, postgres.Text(lineage))
 	if err != nil {
 		return State{}, false, fmt.Errorf("find the state of %s: %w", p.Key, err)
 	} else if len(found) == 0 {
@@ -51,25 +52,25 @@ func (s *Store) StateAt(ctx context.Context, db postgres.Querier, p Place, linea
 	return found[0], true, nil
 }
 
-// MirrorsOf returns the dirspaces of a repository's mirrors, by [Name.String]. It leaves out a name that another
-// repository's mirror has too, as one with the same path on another forge would.
-func (s *Store) MirrorsOf(ctx context.Context, in repo.Repository) (map[string]dirspace.Key, error) {
+// DirspacesOf returns the dirspaces of a repository's mirrors and bound states, by [Name.String]. It leaves out a name
+// that another repository's mirror has too, as one with the same path on another forge would.
+func (s *Store) DirspacesOf(ctx context.Context, in repo.Repository) (map[string]dirspace.Key, error) {
 	var (
-		mirrors = map[string]dirspace.Key{}
-		name    Name
-		dir     string
+		keys = map[string]dirspace.Key{}
+		name Name
+		dir  string
 	)
 	rows, _ := s.Pool.Query(ctx, `
-		SELECT name, workspace, dir FROM states m WHERE repository_id = $1 AND mirror AND deleted_at IS NULL AND NOT EXISTS (
+		SELECT name, workspace, dir FROM states m WHERE repository_id = $1 AND deleted_at IS NULL AND NOT EXISTS (
 			SELECT FROM states WHERE (tenant_id, name, workspace) = (m.tenant_id, m.name, m.workspace) AND id <> m.id AND deleted_at IS NULL)`, in.ID)
 	_, err := pgx.ForEachRow(rows, []any{&name.Name, &name.Workspace, &dir}, func() error {
-		mirrors[name.String()] = dirspace.Key{Dir: dir, Workspace: name.Workspace}
+		keys[name.String()] = dirspace.Key{Dir: dir, Workspace: name.Workspace}
 		return nil
 	})
 	if err != nil {
-		return nil, fmt.Errorf("list the mirrors of %s: %w", in.OnForge.Path, err)
+		return nil, fmt.Errorf("list the states of %s: %w", in.OnForge.Path, err)
 	}
-	return mirrors, nil
+	return keys, nil
 }
 
 // Reflection is a dirspace's state as a run found it.
@@ -115,17 +116,9 @@ func (s *Store) Mirror(ctx context.Context, r Reflection) error {
 	case err != nil:
 		return fmt.Errorf("mirror the state of %s: %w", r.Key, err)
 	case !st.Mirror:
-		return s.deleteMirror(ctx, r)
+		return pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error { return s.retireMirror(ctx, tx, r.Repo, r.Key, r.By) })
 	}
 	return s.settle(ctx, done)
-}
-
-func (s *Store) deleteMirror(ctx context.Context, r Reflection) error {
-	mirror, found, err := s.StateAt(ctx, s.Pool, Place{Repo: r.Repo, Key: r.Key}, "")
-	if found {
-		_, err = s.Delete(ctx, mirror, false, r.By)
-	}
-	return err
 }
 
 // obtainMirror holds the state that describes a dirspace, making a mirror if there is none.

@@ -56,6 +56,9 @@ func (s *Store) Put(ctx context.Context, to Target, u Upload) (Receipt, error) {
 		}
 		st.rootDir = cmp.Or(u.Origin.Dir, st.rootDir)
 		c, same, err := s.compare(ctx, tx, st, u.File)
+		if err == nil && !same && id == uuid.Nil {
+			err = refuseIfPartlyLocked(ctx, tx, st)
+		}
 		if err == nil && !same {
 			err = st.checkSuccessor(u.File)
 		}

@@ -20,6 +20,8 @@ type State struct {
 	Name
 	Group            uuid.UUID  `json:"group_id" jsonschema_description:"Shared by the workspaces of one name. It is what stategraph.json holds."`
 	Mirror           bool       `json:"mirror" jsonschema_description:"True for the masked copy of a state that lives in another backend."`
+	Repository       string     `json:"repository,omitempty" jsonschema_description:"With dir, the dirspace that it is bound to, or that it mirrors."`
+	Dir              string     `json:"dir,omitempty"`
 	Lineage          string     `json:"lineage"`
 	Serial           int64      `json:"serial"`
 	TerraformVersion string     `json:"terraform_version"`
@@ -30,9 +32,11 @@ type State struct {
 	UpdatedAt        time.Time  `json:"updated_at"`
 	DeletedAt        *time.Time `json:"deleted_at,omitempty"`
 
-	tenant uuid.UUID
+	tenant, repository uuid.UUID
 	// version counts the writes.
 	version int64
+	// revision counts the changes to its records, and recorded is the version that they reflect.
+	revision, recorded int64
 	// rootDir is the latest [Origin.Dir].
 	rootDir string
 }
@@ -41,11 +45,13 @@ type State struct {
 func (st State) Written() bool { return st.version > 0 }
 
 const stateColumns = `id, name, workspace, group_id, mirror, lineage, serial, terraform_version, resources, instances, locked_by,
-	created_at, updated_at, deleted_at, tenant_id, version, root_dir`
+	created_at, updated_at, deleted_at, tenant_id, version, root_dir, revision, recorded,
+	repository_id, coalesce((SELECT path FROM repositories WHERE id = repository_id), ''), coalesce(dir, '')`
 
 func scanState(row pgx.CollectableRow) (st State, err error) {
 	err = row.Scan(&st.ID, &st.Name.Name, &st.Workspace, &st.Group, &st.Mirror, &st.Lineage, &st.Serial, &st.TerraformVersion,
-		&st.Resources, &st.Instances, &st.LockedBy, &st.CreatedAt, &st.UpdatedAt, &st.DeletedAt, &st.tenant, &st.version, &st.rootDir)
+		&st.Resources, &st.Instances, &st.LockedBy, &st.CreatedAt, &st.UpdatedAt, &st.DeletedAt, &st.tenant, &st.version, &st.rootDir,
+		&st.revision, &st.recorded, &st.repository, &st.Repository, &st.Dir)
 	return st, err
 }
 
@@ -53,6 +59,20 @@ func scanState(row pgx.CollectableRow) (st State, err error) {
 func selectStates(ctx context.Context, db postgres.Querier, rest string, args ...any) ([]State, error) {
 	rows, _ := db.Query(ctx, `SELECT `+stateColumns+` FROM states `+rest, args...)
 	return pgx.CollectRows(rows, scanState)
+}
+
+// stateByID returns one of a tenant's states, unless it has been deleted.
+func stateByID(ctx context.Context, db postgres.Querier, tenant, id uuid.UUID) (State, error) {
+	found, err := selectStates(ctx, db, `WHERE tenant_id = $1 AND id = $2`, tenant, id)
+	switch {
+	case err != nil:
+		return State{}, fmt.Errorf("find a state: %w", err)
+	case len(found) == 0:
+		return State{}, refusal.NotFound.Errorf("there is no state with the id %s; `stategraph states list` names them", id)
+	case found[0].DeletedAt != nil:
+		return State{}, found[0].deleted()
+	}
+	return found[0], nil
 }
 
 // Find returns a tenant's state by its id, or by its name as [ParseName] reads it, for which its group's id may

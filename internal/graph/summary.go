@@ -27,7 +27,7 @@ type TypeCount struct {
 
 // Summarize describes a state.
 func (s *Store) Summarize(ctx context.Context, st State) (sum Summary, err error) {
-	err = s.snapshot(ctx, func(tx pgx.Tx) error {
+	err = s.atOneMoment(ctx, func(tx pgx.Tx) error {
 		now, err := selectStates(ctx, tx, `WHERE id = $1`, st.ID)
 		if err != nil {
 			return err

@@ -12,6 +12,8 @@ import (
 	"stategraph/internal/page"
 	"stategraph/internal/postgres"
 	"stategraph/internal/refusal"
+	"stategraph/internal/txn"
+	"stategraph/lockmgr"
 )
 
 // Kind is how a transaction came to be.
@@ -25,6 +27,8 @@ const (
 	ByBackend Kind = "backend"
 	Mirrored  Kind = "mirror"
 	Deleted   Kind = "delete"
+	// Scoped is a plan for part of a state, and then its apply.
+	Scoped Kind = "scoped"
 )
 
 // Status is where a transaction is in its life. It only moves on in the order of [Statuses], and may skip some.
@@ -57,17 +61,21 @@ type Counts struct {
 // Transaction is one piece of work on the graph.
 type Transaction struct {
 	ID     uuid.UUID  `json:"id"`
-	Kind   Kind       `json:"kind" jsonschema_description:"create, import, backend, mirror or delete. More may be added."`
+	Kind   Kind       `json:"kind" jsonschema_description:"create, import, backend, mirror, delete or scoped. More may be added."`
 	Status Status     `json:"status" jsonschema:"enum=open,enum=planning,enum=planned,enum=applying,enum=committed,enum=failed,enum=aborted"`
 	States []StateRef `json:"states"`
 	Actor  string     `json:"actor"`
 	Key    *uuid.UUID `json:"key_id,omitempty"`
 	Run    *uuid.UUID `json:"run_id,omitempty"`
+	Pull   int        `json:"pull,omitempty" jsonschema_description:"The number of its run's pull request."`
 	Counts
-	Lock      *LockInfo  `json:"lock,omitempty" jsonschema_description:"What an engine said of itself as it locked the state."`
-	Note      string     `json:"note,omitempty" jsonschema_description:"Why it failed, or who aborted it."`
-	CreatedAt time.Time  `json:"created_at"`
-	EndedAt   *time.Time `json:"ended_at,omitempty"`
+	Where      string     `json:"where,omitempty" jsonschema_description:"The machine of a scoped apply, and the file in which its engine keeps the state."`
+	HeardAt    *time.Time `json:"heard_at,omitempty" jsonschema_description:"When a scoped apply last showed that it was alive."`
+	Unrecorded []txn.Made `json:"unrecorded,omitempty" jsonschema_description:"What a scoped apply's engine said that it made, and no state has recorded."`
+	Lock       *LockInfo  `json:"lock,omitempty" jsonschema_description:"What an engine said of itself as it locked the state."`
+	Note       string     `json:"note,omitempty" jsonschema_description:"Why it failed, or who aborted it."`
+	CreatedAt  time.Time  `json:"created_at"`
+	EndedAt    *time.Time `json:"ended_at,omitempty"`
 
 	seq int64
 	// wrote is true once it has made a version.
@@ -78,19 +86,23 @@ type Transaction struct {
 type StateRef struct {
 	ID uuid.UUID `json:"id"`
 	Name
+	Slice *lockmgr.Slice `json:"slice,omitempty" jsonschema_description:"What a scoped transaction locks while it is applying."`
 }
 
 func selectTransactions(ctx context.Context, db postgres.Querier, rest string, args ...any) ([]Transaction, error) {
 	rows, _ := db.Query(ctx, `
 		SELECT t.id, t.kind, t.status, w.states, t.actor, t.key_id, t.run_id, w.added, w.changed, w.removed, t.lock, t.note, t.created_at, t.ended_at,
-			t.seq, EXISTS (SELECT FROM state_versions WHERE transaction_id = t.id)
-		FROM transactions t, LATERAL (
-			SELECT jsonb_agg(jsonb_build_object('id', s.id, 'name', s.name, 'workspace', s.workspace) ORDER BY s.name, s.workspace) AS states,
+			t.seq, EXISTS (SELECT FROM state_versions WHERE transaction_id = t.id),
+			coalesce((SELECT q.number FROM runs r JOIN pull_requests q ON q.id = r.pull_id WHERE r.id = t.run_id), 0),
+			coalesce(p.whereabouts, ''), p.heard_at, `+unrecorded+`
+		FROM transactions t LEFT JOIN plans p ON p.transaction_id = t.id, LATERAL (
+			SELECT jsonb_agg(jsonb_build_object('id', s.id, 'name', s.name, 'workspace', s.workspace, 'slice', slice) ORDER BY s.name, s.workspace) AS states,
 				sum(added) AS added, sum(changed) AS changed, sum(removed) AS removed
-			FROM transaction_states JOIN states s ON s.id = state_id WHERE transaction_id = t.id) w `+rest, args...)
+			FROM transaction_states LEFT JOIN plan_parts USING (transaction_id, state_id) JOIN states s ON s.id = state_id
+			WHERE transaction_id = t.id) w `+rest, args...)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (t Transaction, err error) {
 		err = row.Scan(&t.ID, &t.Kind, &t.Status, &t.States, &t.Actor, &t.Key, &t.Run, &t.Added, &t.Changed, &t.Removed, &t.Lock, &t.Note,
-			&t.CreatedAt, &t.EndedAt, &t.seq, &t.wrote)
+			&t.CreatedAt, &t.EndedAt, &t.seq, &t.wrote, &t.Pull, &t.Where, &t.HeardAt, &t.Unrecorded)
 		return t, err
 	})
 }
@@ -146,13 +158,14 @@ func begin(ctx context.Context, tx pgx.Tx, st State, kind Kind, status Status, b
 // end ends a transaction, and releases its locks. The caller holds its states.
 func end(ctx context.Context, tx pgx.Tx, id uuid.UUID, status Status, note string) error {
 	_, err := tx.Exec(ctx, `
-		WITH freed AS (UPDATE states SET locked_by = NULL WHERE locked_by = $1)
+		WITH freed AS (UPDATE states SET locked_by = NULL WHERE locked_by = $1),
+			recorded AS (DELETE FROM made_objects WHERE transaction_id = $1 AND $2 = 'committed')
 		UPDATE transactions SET status = $2, note = $3, ended_at = clock_timestamp() WHERE id = $1`, id, status, note)
 	return err
 }
 
-// Abort ends a transaction, releases its lock and refuses its later writes. What it has written stays, since the
-// infrastructure that it made does too.
+// Abort ends a transaction and releases its locks. What it has written stays, since the infrastructure that it made
+// does too. Later writes through the http backend are refused; [Store.Deliver] keeps what it safely can.
 func (s *Store) Abort(ctx context.Context, tenant, id uuid.UUID, by Author) (t Transaction, err error) {
 	err = pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
 		_, err := tx.Exec(ctx, `
@@ -165,6 +178,11 @@ func (s *Store) Abort(ctx context.Context, tenant, id uuid.UUID, by Author) (t T
 			return err
 		} else if t.Status.Ended() {
 			return refusal.Conflict.Errorf("the transaction %s is already %s; only one that is under way can be aborted", id, t.Status)
+		}
+		if t.Kind == Scoped && t.Status == Applying {
+			if err := s.abandon(ctx, tx, tenant, id); err != nil {
+				return err
+			}
 		}
 		if err := end(ctx, tx, id, Aborted, "aborted by "+by.Name); err != nil {
 			return err

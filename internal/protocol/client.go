@@ -134,12 +134,12 @@ func (c *AttemptClient) Log(ctx context.Context, chunk LogChunk) error {
 
 // Plan returns the plan that a task is to apply.
 func (c *AttemptClient) Plan(ctx context.Context, task int) ([]byte, error) {
-	return c.download(ctx, taskPath(task, "plan"), MaxPlan)
+	return c.download(ctx, call{method: http.MethodGet, path: taskPath(task, "plan")}, MaxPlan)
 }
 
 // State returns the state that the server keeps for a task's dirspace.
 func (c *AttemptClient) State(ctx context.Context, task int) ([]byte, error) {
-	return c.download(ctx, taskPath(task, "state"), MaxState)
+	return c.download(ctx, call{method: http.MethodGet, path: taskPath(task, "state")}, MaxState)
 }
 
 // PutState replaces the state that the server keeps for a task's dirspace.
@@ -164,13 +164,15 @@ func (c *AttemptClient) Finish(ctx context.Context, finish Finish) error {
 
 func taskPath(task int, leaf string) string { return fmt.Sprintf("/tasks/%d/%s", task, leaf) }
 
-func (c *AttemptClient) download(ctx context.Context, path string, limit int) (data []byte, err error) {
-	err = c.retry(ctx, call{method: http.MethodGet, path: path, timeout: bulkCall, read: func(r io.Reader) (err error) {
+func (c *AttemptClient) download(ctx context.Context, call call, limit int) (data []byte, err error) {
+	call.timeout = bulkCall
+	call.read = func(r io.Reader) (err error) {
 		if data, err = io.ReadAll(io.LimitReader(r, int64(limit)+1)); len(data) > limit {
 			return fmt.Errorf("the answer is over %d MiB", limit>>20)
 		}
 		return err
-	}})
+	}
+	err = c.retry(ctx, call)
 	return data, err
 }
 
@@ -225,7 +227,9 @@ func (c *Client) try(ctx context.Context, call call) error {
 		return transportError{err}
 	}
 	defer resp.Body.Close()
-	if resp.StatusCode >= http.StatusMultipleChoices {
+	if resp.StatusCode == StatusRefused {
+		return readRefusal(resp.Body)
+	} else if resp.StatusCode >= http.StatusMultipleChoices {
 		text, _ := io.ReadAll(io.LimitReader(resp.Body, 1024)) // The status is news enough if the text is lost.
 		line, _, _ := strings.Cut(string(text), "\n")
 		return &StatusError{Code: resp.StatusCode, Message: strings.ToValidUTF8(strings.TrimSpace(line), "")}

@@ -18,7 +18,16 @@
 //	PUT  /runs/{run}/tasks/{n}/result    Result
 //	POST /runs/{run}/finish              Finish
 //
-// A failure carries a line of plain text. 410 means that the attempt is over (its lease was lost, or the apply was
+// A task whose engine is "stategraph" also has the calls of [txn.Store], on the state that is bound to its dirspace.
+// What the store turns down is answered with StatusRefused.
+//
+//	GET  /runs/{run}/tasks/{n}/outline   -> scope.Outline
+//	POST /runs/{run}/tasks/{n}/snapshot  txn.Selection -> a state file
+//	POST /runs/{run}/tasks/{n}/propose   txn.Proposal
+//	POST /runs/{run}/tasks/{n}/admit     txn.Admission; a started apply only, and before the task's result
+//	POST /runs/{run}/tasks/{n}/deliver   txn.Delivery; a started apply only
+//
+// Any other failure carries a line of plain text. 410 means that the attempt is over (its lease was lost, or the apply was
 // refused at its start): the worker drops the run. A started apply never gets 410 before it has finished, so
 // that a late state or result is kept. 5xx is worth another try; other statuses are not.
 package protocol

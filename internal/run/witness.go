@@ -21,6 +21,10 @@ type Subject struct {
 	RequestedBy string
 	// AsOf is a time, on the database's clock, at which the task's view of the state was not yet out of date.
 	AsOf time.Time
+	// Engine is the name of the task's.
+	Engine string
+	// Applying is true while the task's apply has its dirspace to itself.
+	Applying bool
 
 	reported bool
 }
@@ -29,10 +33,11 @@ type Subject struct {
 func (q *Queue) Subject(ctx context.Context, a Attempt, task int) (s Subject, err error) {
 	// An apply has its dirspace to itself until it reports. A plan may have read the state at any time since it began.
 	err = q.Pool.QueryRow(ctx, `
-		SELECT t.dir, t.workspace, n.requested_by, CASE WHEN t.applying THEN now() ELSE coalesce(n.started_at, now()) END, t.result IS NOT NULL, `+repo.Columns+`
+		SELECT t.dir, t.workspace, n.requested_by, CASE WHEN t.applying THEN now() ELSE coalesce(n.started_at, now()) END, t.result IS NOT NULL,
+			coalesce(t.spec->'engine'->>'name', ''), t.applying, `+repo.Columns+`
 		FROM runs n JOIN tasks t ON t.run_id = n.id JOIN repositories r ON r.id = n.repository_id
 		WHERE n.id = $1 AND n.token_hash = $2 AND t.position = $3`, a.Run, a.tokenHash, task).
-		Scan(append([]any{&s.Key.Dir, &s.Key.Workspace, &s.RequestedBy, &s.AsOf, &s.reported}, s.Repo.Fields()...)...)
+		Scan(append([]any{&s.Key.Dir, &s.Key.Workspace, &s.RequestedBy, &s.AsOf, &s.reported, &s.Engine, &s.Applying}, s.Repo.Fields()...)...)
 	return s, orElse(err, ErrNotFound)
 }
 

@@ -161,6 +161,18 @@ func (a Address) keyedTo(n int) string {
 // Resource is the address without its instance's key.
 func (a Address) Resource() string { return a.keyedTo(len(a.modules)) }
 
+// Split returns the fields by which a state names the resource. For a module, only the first is set.
+func (a Address) Split() (module, mode, resourceType, name string) {
+	module = Address{modules: a.modules}.String()
+	switch words := strings.Split(a.block, "."); len(words) {
+	case 2:
+		return module, Managed, words[0], words[1]
+	case 3:
+		return module, words[0], words[1], words[2]
+	}
+	return module, "", "", ""
+}
+
 // Covers reports whether the instance or resource at another address is, or is within, this one.
 func (a Address) Covers(other Address) bool {
 	if len(a.modules) > len(other.modules) {

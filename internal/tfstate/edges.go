@@ -37,12 +37,12 @@ func (f *File) Edges() [][]Edge {
 		ofBlock = map[string]*needs{}
 	)
 	for n := range f.Resources {
-		blocks := f.Resources[n].dependencies()
+		blocks := f.Resources[n].Dependencies()
 		text := strings.Join(blocks, "\n")
 		if byText[text] == nil {
 			byText[text] = &needs{blocks: blocks}
 		}
-		lists[n], ofBlock[f.Resources[n].address.keyedTo(0)] = byText[text], byText[text]
+		lists[n], ofBlock[f.Resources[n].Block()] = byText[text], byText[text]
 	}
 	for _, list := range byText {
 		list.resolve(ofBlock)
@@ -101,8 +101,8 @@ func (list *needs) resolve(ofBlock map[string]*needs) {
 	}
 }
 
-// dependencies lists the blocks that any of the resource's instances depends on.
-func (r *Resource) dependencies() []string {
+// Dependencies lists the blocks that any of the resource's instances depends on.
+func (r *Resource) Dependencies() []string {
 	var blocks []string
 	last := ""
 	for _, i := range r.Instances {
@@ -110,11 +110,7 @@ func (r *Resource) dependencies() []string {
 			continue
 		}
 		last = i.dependencies
-		for _, block := range gjson.Parse(last).ForEach {
-			if block.Type == gjson.String {
-				blocks = append(blocks, block.Str)
-			}
-		}
+		blocks = append(blocks, i.Dependencies()...)
 	}
 	slices.Sort(blocks)
 	return slices.Compact(blocks)
@@ -160,7 +156,7 @@ func (r *Resource) edgesToSiblings(narrowed map[string]string, owners map[string
 	for _, i := range r.Instances {
 		eachString(gjson.Parse(i.attributes), "", func(_, text string) {
 			if owner := owners[text]; owner != nil && owner != r {
-				if target, needed := narrowed[owner.address.keyedTo(0)]; needed && !slices.Contains(owner.AnswersTo(), target) {
+				if target, needed := narrowed[owner.Block()]; needed && !slices.Contains(owner.AnswersTo(), target) {
 					edges = append(edges, Edge{Target: owner.Address(), Direct: true})
 				}
 			}

@@ -263,7 +263,7 @@ func readInstance(v gjson.Result) (Instance, error) {
 		return Instance{}, err
 	}
 	i := Instance{
-		JSON: v.Raw, Deposed: o["deposed"].Str, Tainted: o["status"].Str == "tainted",
+		JSON: v.Raw, Deposed: o["deposed"].Str, Tainted: o["status"].Str == "tainted", CreateBeforeDestroy: o[createBeforeDestroy].Bool(),
 		attributes: "{}", marks: o["sensitive_attributes"].Raw, dependencies: o["dependencies"].Raw,
 	}
 	for _, key := range []string{"attributes_flat", "attributes"} {

@@ -57,6 +57,8 @@ type Instance struct {
 	// Deposed is empty for the current object at an address.
 	Deposed string
 	Tainted bool
+	// CreateBeforeDestroy is its own setting, or that of something that depends on it.
+	CreateBeforeDestroy bool
 
 	// Parts of JSON.
 	attributes, marks, dependencies string

@@ -67,25 +67,25 @@ func (api *API) findRadius(ctx context.Context, a run.Attempt, task int, result 
 	if err != nil || len(dependents) == 0 {
 		return nil, err
 	}
-	mirrors, err := api.Graph.MirrorsOf(ctx, subject.Repo)
+	dirspaces, err := api.Graph.DirspacesOf(ctx, subject.Repo)
 	if err != nil {
 		return nil, err
 	}
-	return summarize(own, mirrors, dependents), nil
+	return summarize(own, dirspaces, dependents), nil
 }
 
-// summarize names only what is in the plan's own state and its repository's mirrors: a comment may be public, or be
+// summarize names only what is in the plan's own state and its repository's others: a comment may be public, or be
 // read by people who have no access to the tenant's other repositories.
-func summarize(own graph.State, mirrors map[string]dirspace.Key, dependents []graph.Dependent) *protocol.Radius {
+func summarize(own graph.State, dirspaces map[string]dirspace.Key, dependents []graph.Dependent) *protocol.Radius {
 	radius := &protocol.Radius{State: own.String(), Instances: len(dependents)}
-	_, unique := mirrors[own.String()]
+	_, unique := dirspaces[own.String()]
 	if unique = unique || !own.Mirror; !unique {
 		radius.State = own.ID.String()
 	}
 	states := map[string]bool{}
 	for _, d := range dependents {
 		states[d.State] = true
-		key, known := mirrors[d.State]
+		key, known := dirspaces[d.State]
 		if d.State == own.String() {
 			key, known = dirspace.Key{}, unique
 		}

@@ -70,6 +70,11 @@ func (api *API) Handler() http.Handler {
 		r.Put("/tasks/{task}/rescue", api.attempt(api.keep(keptstate.Rescued)))
 		r.Put("/tasks/{task}/mirror", api.attempt(api.mirror))
 		r.Put("/tasks/{task}/result", api.attempt(api.result))
+		r.Get("/tasks/{task}/outline", api.attempt(api.scoped(api.outline)))
+		r.Post("/tasks/{task}/snapshot", api.attempt(api.scoped(api.snapshot)))
+		r.Post("/tasks/{task}/propose", api.attempt(api.scoped(api.propose)))
+		r.Post("/tasks/{task}/admit", api.attempt(api.scoped(api.admit)))
+		r.Post("/tasks/{task}/deliver", api.attempt(api.scoped(api.deliver)))
 	})
 	return r
 }

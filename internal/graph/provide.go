@@ -1,0 +1,125 @@
+package graph
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"strings"
+	"unicode"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"stategraph/dirspace"
+	"stategraph/internal/refusal"
+	"stategraph/internal/repo"
+	"stategraph/internal/shellword"
+)
+
+// Provide returns the state that is bound to a dirspace, and makes an empty one for a dirspace that is new. One that is
+// known to have had resources is refused, since a plan from nothing would make them all again.
+func (s *Store) Provide(ctx context.Context, in repo.Repository, key dirspace.Key, by Author) (State, error) {
+	st, err := stateOf(ctx, s.Pool, in, key, false)
+	if err == nil && st == nil {
+		err = pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) (err error) {
+			if err := claimDir(ctx, tx, in, key.Dir); err != nil {
+				return err
+			}
+			if st, err = stateOf(ctx, tx, in, key, false); err != nil || st != nil {
+				return err
+			}
+			if err := refuseIfKnown(ctx, tx, in, key); err != nil {
+				return err
+			}
+			made, err := s.makeFor(ctx, tx, in, key, by)
+			st = &made
+			return err
+		})
+	}
+	if err != nil {
+		return State{}, err
+	}
+	return *st, nil
+}
+
+func refuseIfKnown(ctx context.Context, tx pgx.Tx, in repo.Repository, key dirspace.Key) error {
+	var kept, mirrored, deleted bool
+	err := tx.QueryRow(ctx, `
+		WITH here AS (SELECT * FROM states WHERE (repository_id, dir, workspace) = ($1, $2, $3))
+		SELECT EXISTS (SELECT FROM kept_states WHERE (repository_id, dir, workspace, kind) = ($1, $2, $3, 'current')),
+			EXISTS (SELECT FROM here WHERE mirror AND deleted_at IS NULL AND instances > 0),
+			EXISTS (SELECT FROM here JOIN instances i ON i.state_id = here.id AND i.until = here.version WHERE NOT mirror AND deleted_at IS NOT NULL)`,
+		in.ID, key.Dir, key.Workspace).Scan(&kept, &mirrored, &deleted)
+	if err != nil {
+		return fmt.Errorf("look for an earlier state of %s: %w", key, err)
+	}
+	var (
+		name   = NewName(nameFor(in, key.Dir), key.Workspace)
+		naming = "--name " + shellword.Quote(name.Name) + " --workspace " + shellword.Quote(key.Workspace)
+		place  = "--repo " + shellword.Quote(in.OnForge.Path) + " --dir " + shellword.Quote(key.Dir)
+		bind   = fmt.Sprintf("`stategraph states bind %s %s`", shellword.Quote(name.String()), place)
+		move   = fmt.Sprintf("`stategraph import tf %s old.tfstate` in a checkout of that directory. Unless that binds it, an admin runs %s", naming, bind)
+	)
+	switch {
+	case kept:
+		return refusal.Conflict.Errorf("the server keeps a state file for %s, from applies with another engine, and a plan without it would make everything again. "+
+			"To move it, run `stategraph admin state %s %s %s > old.tfstate` on the server, and then %s",
+			key, shellword.Quote(in.OnForge.Path), shellword.Quote(key.Dir), shellword.Quote(key.Workspace), move)
+	case mirrored:
+		return refusal.Conflict.Errorf("%s has a state in another backend, and a plan without it would make everything again. "+
+			"To move it, run `tofu state pull > old.tfstate` (or terraform's), and then %s", key, move)
+	case deleted:
+		return refusal.Conflict.Errorf("the state of %s was deleted while it held resources, and a plan without it would make everything again. "+
+			"Import it again, or start afresh with `stategraph states create %s`; then run %s", key, naming, bind)
+	}
+	return nil
+}
+
+// nameFor is the name that a directory's state should have.
+func nameFor(in repo.Repository, dir string) string {
+	name := strings.Map(func(r rune) rune {
+		if r == ':' || r == '*' || r == ' ' || !unicode.IsPrint(r) {
+			return '-'
+		}
+		return r
+	}, path.Join(in.OnForge.Path, dir))
+	const suffix = len("-1000")
+	return strings.ToValidUTF8(name[:min(len(name), maxName-suffix)], "")
+}
+
+// makeFor makes a dirspace's state, beside the directory's other workspaces or else under a name that no state has had.
+func (s *Store) makeFor(ctx context.Context, tx pgx.Tx, in repo.Repository, key dirspace.Key, by Author) (State, error) {
+	siblings, err := selectStates(ctx, tx, `WHERE (repository_id, dir) = ($1, $2) AND NOT mirror AND deleted_at IS NULL ORDER BY created_at LIMIT 1`, in.ID, key.Dir)
+	if err != nil {
+		return State{}, err
+	}
+	var name string
+	if len(siblings) > 0 {
+		name = siblings[0].Name.Name
+	} else if name, err = freeName(ctx, tx, in.Tenant, nameFor(in, key.Dir)); err != nil {
+		return State{}, err
+	}
+	st, made, err := s.obtain(ctx, tx, Target{Tenant: in.Tenant, Name: NewName(name, key.Workspace)})
+	if err != nil {
+		return st, err
+	} else if !made {
+		// Only an admin may open a state to a repository.
+		return st, refusal.Conflict.Errorf("%s has no state bound to it, though the state %s looks like its own. If it is, an admin runs `stategraph states bind %s --repo %s --dir %s`",
+			key, st, st.ID, shellword.Quote(in.OnForge.Path), shellword.Quote(key.Dir))
+	}
+	if _, err := begin(ctx, tx, st, Created, Committed, by, nil); err != nil {
+		return st, err
+	}
+	return setBinding(ctx, tx, st, in.ID, key.Dir)
+}
+
+// freeName numbers a name if a state has had it.
+func freeName(ctx context.Context, tx pgx.Tx, tenant uuid.UUID, wanted string) (name string, err error) {
+	err = tx.QueryRow(ctx, `
+		SELECT name FROM generate_series(1, 1000) n, concat($2::text, '-' || nullif(n, 1)) name
+		WHERE NOT EXISTS (SELECT FROM states s WHERE tenant_id = $1 AND s.name = name.name) ORDER BY n LIMIT 1`, tenant, wanted).Scan(&name)
+	if err != nil {
+		return "", fmt.Errorf("name a state %s: %w", wanted, err)
+	}
+	return name, nil
+}
