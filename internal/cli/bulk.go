@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,50 +17,18 @@ import (
 )
 
 type bulkFlags struct {
-	dir, query, stack, failureMode, logOrder, hide, summaryFile string
+	*sharedFlags
 
-	components       []string
-	concurrency      int
-	all, autoApprove bool
-	downloads        toolchain.Sources
+	query, stack, failureMode, logOrder, hide, summaryFile string
+
+	components  []string
+	concurrency int
+	all         bool
 }
 
-const bulkHelp = `
-It runs in this checkout, with the repository's config, engines and workflows,
-and with your own credentials. It needs no server, and takes none of its locks.
-Select dirspaces with --all, --components or --query.`
-
-func newBulkCommands() []*cobra.Command {
-	return []*cobra.Command{
-		newBulkCommand(bulk.Plan, "Plan dirspaces of a checkout, in dependency order"),
-		newBulkCommand(bulk.Apply, "Plan and apply dirspaces of a checkout, in dependency order"),
-		newBulkCommand(bulk.Destroy, "Destroy dirspaces of a checkout, dependents first"),
-	}
-}
-
-func newBulkCommand(verb bulk.Verb, short string) *cobra.Command {
-	var f bulkFlags
-	downloads := pflag.NewFlagSet("downloads", pflag.ContinueOnError)
-	downloadFlags(downloads, &f.downloads)
-	cmd := &cobra.Command{
-		Use:   string(verb),
-		Short: short,
-		Long:  short + ".\n" + bulkHelp,
-		Example: fmt.Sprintf(`  stategraph %[1]s --all
-  stategraph %[1]s --components network,app -s prod
-  stategraph %[1]s --query 'dir:prod/**' --failure-mode keep-going`, verb),
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return fmt.Errorf("%s takes no arguments, but got %q: name directories with --components DIR,DIR", verb, args[0])
-			}
-			return nil
-		},
-		// No other flag comes from the environment: a forgotten variable must not select or approve anything.
-		PersistentPreRunE: func(*cobra.Command, []string) error { return flagsFromEnv(downloads, os.LookupEnv) },
-		RunE:              func(cmd *cobra.Command, _ []string) error { return runBulk(cmd, verb, f) },
-	}
-	addChdirFlag(cmd, &f.dir)
-	flags := cmd.Flags()
+// flagSet returns the flags that only a bulk run takes.
+func (f *bulkFlags) flagSet() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("bulk", pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.BoolVar(&f.all, "all", false, "select every dirspace")
 	flags.StringSliceVar(&f.components, "components", nil, "select the workspaces of these `directories`, separated by commas")
@@ -72,22 +39,7 @@ func newBulkCommand(verb bulk.Verb, short string) *cobra.Command {
 	flags.StringVar(&f.logOrder, "log-order", "stream", "the `order` of output: stream as it comes, or grouped by dirspace")
 	flags.StringVar(&f.hide, "hide", "", "`no-changes` hides the dirspaces that have none")
 	flags.StringVar(&f.summaryFile, "execution-summary-file", "", "write each dirspace's result to this `file`, as JSON")
-	if verb != bulk.Plan {
-		flags.BoolVar(&f.autoApprove, "auto-approve", false, "apply each plan without asking")
-	}
-	flags.AddFlagSet(downloads)
-	return cmd
-}
-
-// withEngineSpelling accepts -auto-approve, as the engines spell it. The flag parser would read it as -a -u -t and so on.
-func withEngineSpelling(args []string) []string {
-	args = slices.Clone(args)
-	for i, arg := range args {
-		if name, _, _ := strings.Cut(arg, "="); name == "-auto-approve" {
-			args[i] = "-" + arg
-		}
-	}
-	return args
+	return flags
 }
 
 func (f bulkFlags) check(cmd *cobra.Command, verb bulk.Verb) error {
@@ -99,7 +51,7 @@ func (f bulkFlags) check(cmd *cobra.Command, verb bulk.Verb) error {
 	}
 	switch {
 	case !f.all && len(f.components) == 0 && f.query == "":
-		return fmt.Errorf("say what to %s: --all, --components DIR,DIR or --query TAGQUERY; `stategraph dirspaces` lists what there is", verb)
+		return errors.New(sayWhat(verb))
 	case f.concurrency < 1:
 		return fmt.Errorf("--max-concurrency is %d; use 1 or more", f.concurrency)
 	case f.failureMode != "fail-fast" && f.failureMode != "keep-going":
@@ -115,7 +67,14 @@ func (f bulkFlags) check(cmd *cobra.Command, verb bulk.Verb) error {
 	}
 }
 
-func runBulk(cmd *cobra.Command, verb bulk.Verb, f bulkFlags) error {
+func sayWhat(verb bulk.Verb) string {
+	return fmt.Sprintf("say what to %s: --all, --components DIR,DIR or --query TAGQUERY; `stategraph dirspaces` lists what there is", verb)
+}
+
+func runBulk(cmd *cobra.Command, verb bulk.Verb, f bulkFlags, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("a bulk %s takes no arguments, but got %q: name directories with --components DIR,DIR", verb, args[0])
+	}
 	if err := f.check(cmd, verb); err != nil {
 		return err
 	}

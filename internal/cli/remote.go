@@ -27,6 +27,18 @@ func newRemoteCommands() []*cobra.Command {
 	}
 }
 
+// serverFlags say which server to call.
+type serverFlags struct{ base, tenant string }
+
+func (f *serverFlags) add(flags *pflag.FlagSet) {
+	flags.StringVar(&f.tenant, "tenant", "", "the tenant's `name` or id, if the key has several (default: "+tenantVariable+")")
+	flags.StringVar(&f.base, "api-base", "", "the server's `URL` (default: "+apiBaseVariable+")")
+}
+
+func (f *serverFlags) client() (*client.Client, error) {
+	return client.New(cmp.Or(f.base, os.Getenv(apiBaseVariable)), os.Getenv(apiKeyVariable), cmp.Or(f.tenant, os.Getenv(tenantVariable)))
+}
+
 // remote is a command that is running against a server.
 type remote struct {
 	*cobra.Command
@@ -43,7 +55,10 @@ var (
 
 // calling makes a command call a server.
 func calling(cmd *cobra.Command, formats []string, body func(r remote, args []string) error) *cobra.Command {
-	var base, tenant, format string
+	var (
+		server serverFlags
+		format string
+	)
 	cmd.Long = cmp.Or(cmd.Long, cmd.Short+".") + "\n\nIt calls the server at " + apiBaseVariable + ", with the key in " + apiKeyVariable + "."
 	if cmd.Args == nil {
 		cmd.Args = arguments(0)
@@ -53,8 +68,7 @@ func calling(cmd *cobra.Command, formats []string, body func(r remote, args []st
 	if formats != nil {
 		flags.StringVar(&format, "format", formats[0], "the `format` to print in: "+strings.Join(formats, ", "))
 	}
-	flags.StringVar(&tenant, "tenant", "", "the tenant's `name` or id, if the key has several (default: "+tenantVariable+")")
-	flags.StringVar(&base, "api-base", "", "the server's `URL` (default: "+apiBaseVariable+")")
+	server.add(flags)
 	// No other flag comes from the environment: a forgotten variable must not choose a state, or force anything.
 	cmd.PersistentPreRunE = func(*cobra.Command, []string) error { return nil }
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -64,7 +78,7 @@ func calling(cmd *cobra.Command, formats []string, body func(r remote, args []st
 		if err := refuseEmptyFlags(cmd); err != nil {
 			return err
 		}
-		api, err := client.New(cmp.Or(base, os.Getenv(apiBaseVariable)), os.Getenv(apiKeyVariable), cmp.Or(tenant, os.Getenv(tenantVariable)))
+		api, err := server.client()
 		if err != nil {
 			return err
 		}

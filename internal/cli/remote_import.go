@@ -75,20 +75,27 @@ func newStatesCreateCommand() *cobra.Command {
 }
 
 func newImportCommand() *cobra.Command {
-	var n naming
+	var (
+		n naming
+		a adoption
+	)
 	cmd := &cobra.Command{
 		Use:   "tf --name NAME FILE",
 		Short: "Import a state file, and write " + statedir.FileName + " in this directory",
 		Long: `Import a state file of Terraform or OpenTofu, or standard input if FILE is -, and write ` + statedir.FileName + ` in
-this directory. A state that is there already takes only a later serial of its own lineage.`,
+this directory. A state that is there already takes only a later serial of its own lineage.
+
+In the root module's directory, it also records the configuration as applied if a full plan has no changes, and
+binds the state to the repository of the git remote.`,
 		Example: "  stategraph import tf --name network terraform.tfstate\n  tofu state pull | stategraph import tf --name network -",
 		Args:    arguments(1),
 	}
 	n.add(cmd, "the one that the file is from")
-	return group("import", "Bring a state into the graph", calling(cmd, objectFormats, func(r remote, args []string) error { return importState(r, &n, args[0]) }))
+	a.add(cmd)
+	return group("import", "Bring a state into the graph", calling(cmd, objectFormats, func(r remote, args []string) error { return importState(r, &n, &a, args[0]) }))
 }
 
-func importState(r remote, n *naming, file string) error {
+func importState(r remote, n *naming, a *adoption, file string) error {
 	if err := n.read(); err != nil {
 		return err
 	}
@@ -133,5 +140,8 @@ func importState(r remote, n *naming, file string) error {
 	} else {
 		err = report(r, receipt, "Imported %s at serial %d, in the transaction %s. Instances: %s.", st, st.Serial, t.ID, tally(t.Counts))
 	}
-	return errors.Join(err, n.link(r, st))
+	if err := errors.Join(err, n.link(r, st)); err != nil {
+		return err
+	}
+	return a.run(r, st)
 }

@@ -18,6 +18,9 @@ import (
 // errReported ends a command with status 1 when it has already said what is wrong.
 var errReported = errors.New("already reported")
 
+// errChanges ends a plan with status 2, as --detailed-exitcode asks.
+var errChanges = errors.New("the plan has changes")
+
 // Main runs the command line and returns the exit status.
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -30,6 +33,9 @@ func Main() int {
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return 0
+	}
+	if errors.Is(err, errChanges) {
+		return 2
 	}
 	if !errors.Is(err, errReported) {
 		fmt.Fprintln(os.Stderr, "stategraph:", err)
@@ -52,7 +58,7 @@ func newRoot() *cobra.Command {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(newDemoCommand(), newServeCommand(), newDoctorCommand(), newWorkerCommand(), newAdminCommand(), newDirspacesCommand(), newConfigCommand())
-	root.AddCommand(newBulkCommands()...)
+	root.AddCommand(newPlanCommands()...)
 	root.AddCommand(newRemoteCommands()...)
 	return root
 }

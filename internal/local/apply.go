@@ -97,7 +97,7 @@ func (s *Session) apply(ctx context.Context, in inputs, cfg *source.Config, plan
 		}
 		return nil
 	case log.begun && plan.HasChanges:
-		return errors.New(result.Error)
+		return fmt.Errorf("%s\nThe apply may have done part of its work: plan again to see what is left", result.Error)
 	default:
 		return s.failure(result)
 	}

@@ -45,7 +45,7 @@ func (l *planLog) whole(output string) string {
 	return output
 }
 
-// applyLog passes on what follows the start of the engine's apply.
+// applyLog passes on what follows the init of an apply, which begins with the id of its transaction.
 type applyLog struct {
 	out   io.Writer
 	begun bool
@@ -55,7 +55,7 @@ type applyLog struct {
 func (l *applyLog) Write(lines []byte) (int, error) {
 	if command := commandOf(lines); command != "" {
 		l.begun = l.begun || command == "apply"
-	} else if l.begun {
+	} else if l.begun || bytes.HasPrefix(lines, []byte("Applying in the transaction ")) {
 		_, _ = l.out.Write(lines)
 	}
 	return len(lines), nil

@@ -59,10 +59,7 @@ func (s *Session) release(slot *scratch.Slot) {
 
 // job is an init and one more step in a slot.
 func (s *Session) job(in inputs, slot *scratch.Slot, op protocol.Op, last protocol.Step, log io.Writer) workflow.Job {
-	setting := &scoped.Setting{Store: s.Store, State: in.state(), Cache: &s.parses.Cache, Keep: slot.Keep}
-	if in.Top != "" {
-		setting.Checkout = in.Dir
-	}
+	setting := &scoped.Setting{Store: s.Store, State: in.state(), Cache: &s.parses.Cache, Checkout: in.Dir, Keep: slot.Keep}
 	return workflow.Job{
 		Site: workflow.Site{Root: slot.Path(cmp.Or(in.Top, in.Dir)), Scratch: slot.Temp(), Environ: in.environ, Masked: []string{s.Key}, Log: log},
 		Task: protocol.Task{

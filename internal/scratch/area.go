@@ -112,8 +112,8 @@ func (l Leftover) Discard() error {
 	return os.RemoveAll(l.Dir)
 }
 
-// keep moves a file to where no command removes anything.
-func (a Area) keep(file string) (string, error) {
+// Keep moves a file of a slot to where no command removes anything, and returns that path.
+func (a Area) Keep(file string) (string, error) {
 	dir := filepath.Join(a.dir, "undelivered")
 	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return "", err

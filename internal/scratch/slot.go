@@ -87,9 +87,9 @@ func (s *Slot) Mark(work string) error {
 	return nil
 }
 
-// Keep moves a file out of the slot to where it lasts, and returns that path. If it fails, the slot stays.
+// Keep is [Area.Keep]. If it fails, Release leaves the slot as it is.
 func (s *Slot) Keep(file string) (string, error) {
-	kept, err := s.area.keep(file)
+	kept, err := s.area.Keep(file)
 	if err != nil {
 		s.stranded.Store(true)
 	}

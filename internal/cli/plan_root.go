@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"stategraph/internal/bulk"
+	"stategraph/internal/client"
+	"stategraph/internal/local"
+	"stategraph/internal/planfile"
+	"stategraph/internal/scratch"
+	"stategraph/internal/shellword"
+	"stategraph/internal/toolchain"
+)
+
+// rootFlags are for one root module, with its state on the server.
+type rootFlags struct {
+	*sharedFlags
+	server            serverFlags
+	request           local.Request
+	out, workspace    string
+	why, detailedExit bool
+}
+
+func (f *rootFlags) flagSet(verb bulk.Verb) *pflag.FlagSet {
+	flags := pflag.NewFlagSet("root", pflag.ContinueOnError)
+	flags.SortFlags = false
+	if verb == bulk.Plan {
+		flags.StringVar(&f.out, "out", "", "save the plan in this `file`, which then holds secrets")
+		flags.BoolVar(&f.detailedExit, "detailed-exitcode", false, "exit with 2 if there are changes")
+		flags.BoolVar(&f.request.Destroy, "destroy", false, "plan to destroy everything")
+	}
+	addVariableFlags(flags, &f.request.Variables)
+	flags.StringVar(&f.workspace, "workspace", "", "the `workspace` (default: TF_WORKSPACE, or the one that is selected)")
+	if verb != bulk.Destroy {
+		flags.BoolVar(&f.request.Whole, "full", false, "plan every resource, which also finds drift outside the change")
+	}
+	flags.BoolVar(&f.why, "why", false, "say why each block is in the plan")
+	f.server.add(flags)
+	// Scripts written for the engines pass these, and both already hold.
+	for _, name := range []string{"input", "no-color"} {
+		flags.Bool(name, false, "")
+		_ = flags.MarkHidden(name) // It was just added.
+	}
+	return flags
+}
+
+// appending is a flag that may be repeated. It never prints its values, which may be secrets.
+type appending func(string)
+
+func (a appending) Set(value string) error { a(value); return nil }
+func (a appending) Type() string           { return "strings" }
+func (a appending) String() string         { return "0" } // Help takes that for no default.
+
+func addVariableFlags(flags *pflag.FlagSet, v *local.Variables) {
+	flags.Var(appending(v.Add), "var", "set a variable, as `NAME=VALUE`")
+	flags.Var(appending(v.AddFile), "var-file", "read variables from this `file`")
+}
+
+func (f *rootFlags) run(cmd *cobra.Command, verb bulk.Verb, args []string) error {
+	if err := checkArguments(verb, args); err != nil {
+		return err
+	}
+	if err := refuseEmptyFlags(cmd); err != nil {
+		return err
+	}
+	f.workspace = cmp.Or(f.workspace, os.Getenv("TF_WORKSPACE"))
+	root, err := local.OpenRoot(f.dir, f.workspace)
+	if err != nil {
+		return err
+	}
+	api, err := f.server.client()
+	if err != nil {
+		return err
+	}
+	session, err := newSession(cmd, api, f.downloads)
+	if err != nil {
+		return err
+	}
+	ctx, stop := patientSignals(cmd.Context(), func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), line) })
+	defer stop()
+
+	switch {
+	case verb == bulk.Plan:
+		return f.plan(ctx, session, root)
+	case len(args) > 0:
+		return f.applyFile(ctx, session, root, args[0])
+	}
+	var answers io.Reader
+	if !f.autoApprove {
+		answers = cmd.InOrStdin()
+	}
+	f.request.Destroy = verb == bulk.Destroy
+	return session.Review(ctx, root, f.request, f.why, answers)
+}
+
+func checkArguments(verb bulk.Verb, args []string) error {
+	switch {
+	case verb != bulk.Apply && len(args) > 0:
+		return fmt.Errorf("%s takes no arguments: run it in another directory with -C DIR or, for a bulk run, name directories with --components DIR,DIR", verb)
+	case len(args) > 1 || len(args) == 1 && args[0] == "":
+		return fmt.Errorf("%s takes one plan file, or none", verb)
+	}
+	return nil
+}
+
+// path takes a file's name from the directory that the command runs in, as the engines do after -chdir.
+func (f *rootFlags) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(f.dir, name)
+}
+
+func (f *rootFlags) plan(ctx context.Context, session *local.Session, root local.Root) error {
+	if f.request.Unsaved = f.out == ""; !f.request.Unsaved {
+		if err := planfile.CheckTarget(f.path(f.out)); err != nil {
+			return fmt.Errorf("--out: %w", err)
+		}
+	}
+	plan, err := session.Plan(ctx, root, f.request)
+	if err != nil {
+		return err
+	}
+	if err := local.Print(session.Out, plan, f.why); err != nil {
+		return err
+	}
+	if !f.request.Unsaved {
+		if err := planfile.Write(f.path(f.out), plan); err != nil {
+			return err
+		}
+		printLine(session.Err, 0, "Saved the plan in %s, which holds secrets. Apply it with `stategraph apply %s`.", f.out, shellword.Quote(f.out))
+	}
+	if f.detailedExit && plan.HasChanges {
+		return errChanges
+	}
+	return nil
+}
+
+func (f *rootFlags) applyFile(ctx context.Context, session *local.Session, root local.Root, file string) error {
+	if f.request.Whole || f.why {
+		return errors.New("--full and --why are for making a plan, and this one is made: leave them out; `stategraph tf show --why FILE` explains it")
+	}
+	plan, err := planfile.Read(f.path(file))
+	if err != nil {
+		return err
+	}
+	if f.workspace != "" && f.workspace != plan.Root.Workspace {
+		return fmt.Errorf("the plan is for the workspace %q, but --workspace or TF_WORKSPACE says %q: leave that out, or plan again", plan.Root.Workspace, f.workspace)
+	}
+	return session.Apply(ctx, root, plan, f.request.Variables)
+}
+
+func newSession(cmd *cobra.Command, api *client.Client, downloads toolchain.Sources) (_ *local.Session, err error) {
+	opts := local.Options{
+		Store: api.Graph(), Environ: os.Environ(), Key: strings.TrimSpace(os.Getenv(apiKeyVariable)), Downloads: downloads,
+		Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr(),
+	}
+	if cache, err := os.UserCacheDir(); err == nil {
+		opts.CacheDir = filepath.Join(cache, "stategraph")
+	}
+	if opts.StateDir, err = scratch.DefaultDir(); err != nil {
+		return nil, err
+	}
+	return local.NewSession(opts)
+}

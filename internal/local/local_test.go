@@ -1,0 +1,73 @@
+package local
+
+import (
+	"strings"
+	"testing"
+
+	"stategraph/internal/planfile"
+	"stategraph/internal/protocol"
+	"stategraph/internal/scope"
+	"stategraph/internal/testkit/must"
+	"stategraph/internal/testkit/verify"
+)
+
+func TestARemoteIsNamedWithoutItsCredentials(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://github.com/acme/infra.git":                 "github.com/acme/infra",
+		"https://oauth2:secret@git.example:8443/a/b/infra/": "git.example/a/b/infra",
+		"https://git.example/acme/infra?token=secret":       "git.example/acme/infra",
+		"ssh://git@git.example:2222/acme/infra.git":         "git.example/acme/infra",
+		"git@github.com:acme/infra.git":                     "github.com/acme/infra",
+		"me:secret@github.com:acme/infra":                   "github.com/acme/infra",
+		"https://me:123/secret@git.example/acme/infra":      "",
+		"me:secret@github.com/acme/infra":                   "",
+		"file:///srv/infra.git":                             "",
+		"../infra":                                          "",
+		"":                                                  "",
+	} {
+		if got := repositoryAt(address); got != want {
+			t.Errorf("%s is %q, want %q", address, got, want)
+		}
+	}
+}
+
+func TestAPlanIsPrintedAsPlainText(t *testing.T) {
+	plan := &planfile.Plan{Output: "Plan: 1 to add.\x1b[2J\n", Scope: scope.Summary{
+		Resources: 5, Total: 3200, Widened: []string{"a doubt"}, Later: []string{"output.all"},
+		Apart:   []scope.Reason{{Address: "t.apart", Text: "by \x1b]0;title\amallory\nscope: 0"}},
+		LeftOut: []scope.Reason{{Address: "t.left", Text: "by #7"}},
+		Why:     []scope.Reason{{Address: "t.a", Text: "changed"}, {Address: "t.longer", Text: "depends on t.a"}},
+	}}
+	var out strings.Builder
+	must.Do(Print(&out, plan, true))
+	verify.Equal(t, out.String(), `Plan: 1 to add.
+
+scope: 5 of 3,200 resources
+
+The scope is wider than the change:
+  a doubt
+
+Also planned, though no part of your change:
+  t.apart  by mallory scope: 0
+
+Left out, though it differs from the state:
+  t.left  by #7
+
+Outputs that are worked out after the apply:
+  output.all
+
+Why each is in the plan:
+  t.a       changed
+  t.longer  depends on t.a
+`)
+}
+
+func TestALongPlanIsShownWithItsMiddle(t *testing.T) {
+	account := "OpenTofu will perform the following actions:\n" + strings.Repeat("  + create\n", protocol.MaxOutput/8)
+	var log planLog
+	for _, lines := range []string{"$ tofu plan\n", "Changes to Outputs:\n", "$ tofu init\n", "Warning: of init\n", "$ tofu plan\n", account, "$ tofu show\n"} {
+		must.Get(log.Write([]byte(lines)))
+	}
+	verify.Equal(t, log.whole(account[:protocol.MaxOutput]) == account, true)
+	verify.Equal(t, log.whole("short"), "short")
+}
