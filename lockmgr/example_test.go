@@ -31,3 +31,29 @@ func Example() {
 	// 2 waits for [1]
 	// 2 is freed from [1]
 }
+
+func ExampleLedger_SetNeeds() {
+	network := dirspace.Key{Dir: "network", Workspace: "default"}
+
+	var ledger lockmgr.Ledger
+	for i, slice := range []lockmgr.Slice{
+		{Scope: []string{"aws_subnet.private"}, Context: []string{"aws_vpc.main"}},
+		{Scope: []string{"aws_subnet.public"}, Context: []string{"aws_vpc.main"}},
+		{Scope: []string{"aws_vpc.main"}},
+	} {
+		number := i + 1
+		claims := []lockmgr.Claim{{Key: network, OnApply: true, OnMerge: true, ByResource: true}}
+		ledger.Update(lockmgr.Pull{Number: number, State: lockmgr.Open, Branch: "main", Claims: claims})
+		ledger.SetNeeds(number, []lockmgr.Need{{Key: network, Slice: slice}})
+		fmt.Println(number, "may apply:", ledger.Apply(number))
+	}
+	for _, lock := range ledger.Blockers(3) {
+		fmt.Println(lock.Holder, "needs", ledger.Shared(3, lock))
+	}
+	// Output:
+	// 1 may apply: true
+	// 2 may apply: true
+	// 3 may apply: false
+	// 1 needs [aws_vpc.main]
+	// 2 needs [aws_vpc.main]
+}

@@ -22,6 +22,12 @@ func (s story) applies(number int, dirs string) {
 	equal(s, s.Apply(number), true)
 }
 
+// needs makes a pull request one that writes some blocks of the dirspace A.
+func (s story) needs(number int, blocks ...string) {
+	s.Update(open(number, "main", byResource, "A"))
+	s.SetNeeds(number, []lockmgr.Need{{Key: key('A'), Slice: lockmgr.Slice{Scope: blocks}}})
+}
+
 func (s story) becomes(number int, state lockmgr.State) {
 	p := s.Pull(number)
 	p.State = state
@@ -59,6 +65,24 @@ func TestRules(t *testing.T) {
 			s.holds(1, "A")
 			s.merges(1, "")
 			s.holds(1, "")
+		},
+		"a lock that a merge widens queues behind whoever had the new part": func(s story) {
+			s.needs(1, "x")
+			s.Apply(1)
+			s.needs(2, "y")
+			s.Apply(2)
+			s.needs(1, "x", "y")
+			s.merges(1, "A")
+			s.refused(1, 2)
+			equal(s, s.Apply(2), true)
+		},
+		"a claim with no slice takes nothing until its merge, and then all": func(s story) {
+			s.needs(1)
+			s.Apply(1)
+			s.holds(1, "")
+			s.merges(1, "A")
+			s.needs(2, "x")
+			s.refused(2, 1)
 		},
 		"a failed apply locks too, past the merge": func(s story) {
 			s.applies(1, "A")

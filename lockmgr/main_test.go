@@ -41,6 +41,8 @@ var (
 	onMerge   = lockmgr.Claim{OnMerge: true}
 	never     = lockmgr.Claim{}
 	perBranch = lockmgr.Claim{OnApply: true, OnMerge: true, PerBranch: true}
+
+	byResource = lockmgr.Claim{OnApply: true, OnMerge: true, ByResource: true}
 )
 
 // Dirspaces are named by a letter each, so that "AB" is two of them.

@@ -17,6 +17,11 @@ type pull struct {
 	lockmgr.Progress
 	// guards holds what its applies and its merge should have locked since its last unlock, and when.
 	guards map[guard]int
+	// needs holds what its latest plans need, and uses what each guard covers.
+	needs map[dirspace.Key]usage
+	uses  map[guard]usage
+	// plain holds the guards that are on the dirspace itself.
+	plain map[guard]bool
 	// waiting is true from a refusal until it has heard that it is free.
 	waiting bool
 }
@@ -27,8 +32,53 @@ type guard struct {
 	branch string
 }
 
+// usage is how each block of a state is used. The last stands for those that no plan names.
+type usage [4]use
+
+type use int
+
+const (
+	unused use = iota
+	read
+	written
+)
+
+var everything = usage{written, written, written, written}
+
+func (u usage) clashes(v usage) bool {
+	for i := range u {
+		if min(u[i], v[i]) > unused && max(u[i], v[i]) == written {
+			return true
+		}
+	}
+	return false
+}
+
+func (u usage) slice() (s lockmgr.Slice) {
+	if u == everything {
+		return lockmgr.Slice{Whole: true}
+	}
+	for i, how := range u {
+		switch address := string(rune('a' + i)); how {
+		case written:
+			s.Scope = append(s.Scope, address)
+		case read:
+			s.Context = append(s.Context, address)
+		case unused:
+		}
+	}
+	return s
+}
+
+func (p *pull) usageOf(c lockmgr.Claim) usage {
+	if c.ByResource {
+		return p.needs[c.Key]
+	}
+	return everything
+}
+
 func (p *pull) guardOf(c lockmgr.Claim) guard {
-	if c.PerBranch {
+	if c.PerBranch && !c.ByResource {
 		return guard{c.Key, p.Branch}
 	}
 	return guard{key: c.Key}
@@ -48,6 +98,7 @@ type machine struct {
 var (
 	branches = rapid.SampledFrom([]string{"main", "main", "release"})
 	policies = rapid.SampledFrom([]lockmgr.Claim{strict, strict, strict, onApply, onMerge, never})
+	uses     = rapid.SampledFrom([]use{unused, unused, read, written})
 )
 
 func (m *machine) actions() map[string]func(*rapid.T) {
@@ -59,6 +110,7 @@ func (m *machine) actions() map[string]func(*rapid.T) {
 	return map[string]func(*rapid.T){
 		"open":        m.open,
 		"push":        m.on(isOpen, m.push),
+		"plan":        m.on(func(p *pull) bool { return p.State != lockmgr.Closed && !p.Applying }, m.plan),
 		"retarget":    m.on(isOpen, func(t *rapid.T, p *pull) { p.Branch = branches.Draw(t, "branch") }),
 		"start apply": apply,
 		"ask again":   apply,
@@ -106,10 +158,25 @@ func (m *machine) open(t *rapid.T) {
 	if len(m.pulls) == 6 {
 		return
 	}
-	p := &pull{Pull: open(len(m.pulls)+1, branches.Draw(t, "branch"), never, ""), guards: map[guard]int{}}
+	p := &pull{Pull: open(len(m.pulls)+1, branches.Draw(t, "branch"), never, ""), guards: map[guard]int{}, uses: map[guard]usage{}, plain: map[guard]bool{}}
 	m.push(t, p)
 	m.pulls = append(m.pulls, p)
 	m.ledger.Update(p.Pull)
+	m.plan(t, p)
+}
+
+func (m *machine) plan(t *rapid.T, p *pull) {
+	p.needs = map[dirspace.Key]usage{}
+	var needs []lockmgr.Need
+	for _, c := range p.Claims {
+		u := everything
+		if rapid.IntRange(0, 9).Draw(t, "whole") < 9 {
+			u = usage{uses.Draw(t, "a"), uses.Draw(t, "b"), uses.Draw(t, "c")}
+		}
+		p.needs[c.Key], needs = u, append(needs, lockmgr.Need{Key: c.Key, Slice: u.slice()})
+	}
+	m.ledger.SetNeeds(p.Number, needs)
+	p.waiting = p.waiting && m.blockers(p) != nil
 }
 
 func (m *machine) push(t *rapid.T, p *pull) {
@@ -117,16 +184,31 @@ func (m *machine) push(t *rapid.T, p *pull) {
 	for _, letter := range rapid.SliceOfNDistinct(rapid.RuneFrom([]rune("ABCD")), 1, 2, rapid.ID).Draw(t, "dirspaces") {
 		c := policies.Draw(t, "policy")
 		c.Key, c.PerBranch = key(letter), rapid.IntRange(0, 3).Draw(t, "per branch") == 3
+		c.ByResource = letter > 'B' && rapid.IntRange(0, 9).Draw(t, "other engine") < 9
 		p.Claims, p.Unsettled[c.Key] = append(p.Claims, c), true
 	}
 }
 
-func (m *machine) guard(p *pull, when func(lockmgr.Claim) bool) {
+func (m *machine) guard(p *pull, merging bool, when func(lockmgr.Claim) bool) {
 	m.clock++
 	for _, c := range p.Claims {
-		if g := p.guardOf(c); when(c) && p.guards[g] == 0 {
+		g, u := p.guardOf(c), p.usageOf(c)
+		if u == (usage{}) && merging {
+			u = everything
+		}
+		if !when(c) || u == (usage{}) {
+			continue
+		}
+		if p.guards[g] == 0 {
+			p.guards[g], p.uses[g], p.plain[g] = m.clock, u, false
+		}
+		for i, how := range p.uses[g] {
+			u[i] = max(u[i], how)
+		}
+		if merging && (u != p.uses[g] || !c.ByResource && !p.plain[g]) {
 			p.guards[g] = m.clock
 		}
+		p.uses[g], p.plain[g] = u, p.plain[g] || !c.ByResource
 	}
 }
 
@@ -140,9 +222,9 @@ func inTheWay(p, q *pull) bool {
 		for theirs, since := range q.guards {
 			first := false
 			for ours, at := range p.guards {
-				first = first || at < since && ours.meets(theirs) && ours.meets(p.guardOf(c))
+				first = first || at < since && ours.meets(theirs) && ours.meets(p.guardOf(c)) && p.uses[ours].clashes(q.uses[theirs])
 			}
-			if theirs.meets(p.guardOf(c)) && !first {
+			if theirs.meets(p.guardOf(c)) && q.uses[theirs].clashes(p.usageOf(c)) && !first {
 				return true
 			}
 		}
@@ -170,7 +252,7 @@ func (m *machine) startApply(t *rapid.T, p *pull) {
 		return
 	}
 	p.Applying = true
-	m.guard(p, func(c lockmgr.Claim) bool { return c.OnApply })
+	m.guard(p, false, func(c lockmgr.Claim) bool { return c.OnApply })
 }
 
 func (m *machine) endApply(t *rapid.T, p *pull) {
@@ -192,14 +274,17 @@ func (m *machine) merge(_ *rapid.T, p *pull) {
 	p.State = lockmgr.Merged
 	m.ledger.Update(p.Pull)
 	m.ledger.Merge(p.Number, p.Progress)
-	m.guard(p, func(c lockmgr.Claim) bool { return c.OnMerge && p.Unsettled[c.Key] })
+	m.guard(p, true, func(c lockmgr.Claim) bool { return c.OnMerge && p.Unsettled[c.Key] })
 }
 
 func (m *machine) check(t *rapid.T) {
 	for _, p := range m.pulls {
 		held := map[guard]bool{}
 		for _, lock := range m.ledger.Held(p.Number) {
-			held[guard{lock.Key, lock.Branch}] = true
+			g := guard{lock.Key, lock.Branch}
+			if held[g] = true; !p.plain[g] {
+				equal(t, lock.Slice, new(p.uses[g].slice()))
+			}
 		}
 		if !maps.EqualFunc(held, p.guards, func(bool, int) bool { return true }) {
 			t.Fatalf("%d holds %v, want %v", p.Number, held, p.guards)

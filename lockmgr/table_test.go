@@ -81,6 +81,20 @@ func TestTableKeepsWhoCameFirst(t *testing.T) {
 	})
 }
 
+func TestTableKeepsSlicesAsTheyGrow(t *testing.T) {
+	db := newStore(t, pgtest.New(t), 1)
+	for _, block := range []string{"y", "x"} {
+		db.turn(1, func(s story) { s.needs(1, block) })
+		db.turn(1, func(s story) { s.Apply(1) })
+	}
+	db.turn(2, func(s story) {
+		equal(t, s.Held(1), []lockmgr.Lock{{Key: key('A'), Holder: 1, Slice: &lockmgr.Slice{Scope: []string{"x", "y"}}}})
+		s.needs(2, "y", "z")
+		s.refused(2, 1)
+	})
+	db.turn(1, func(s story) { equal(t, s.Uninformed(), nil) })
+}
+
 func TestTableSavesAClaimThatWasEditedInPlace(t *testing.T) {
 	db := newStore(t, pgtest.New(t), 1)
 	db.turn(1, func(s story) { s.changes(1, "A") })

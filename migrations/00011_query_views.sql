@@ -165,32 +165,52 @@ COMMENT ON COLUMN stategraph_query.pull_requests.head IS 'Its latest commit';
 COMMENT ON COLUMN stategraph_query.pull_requests.dest_branch IS 'The destination branch';
 COMMENT ON COLUMN stategraph_query.pull_requests.url IS 'Its page on the forge';
 
+-- Locks of every kind, for the API and the view below.
+CREATE VIEW lock_overviews AS
+    SELECT l.*,
+        CASE WHEN NOT slice ? 'whole' THEN ARRAY(SELECT jsonb_array_elements_text(slice->'scope')) END AS scope,
+        CASE WHEN NOT slice ? 'whole' THEN ARRAY(SELECT jsonb_array_elements_text(slice->'context')) END AS context
+    FROM (
+        SELECT l.tenant_id, CASE WHEN l.slice IS NULL THEN 'dirspace' ELSE 'resources' END AS kind, p.path AS repository, l.dir,
+            l.workspace, q.author AS holder, l.taken_at, l.holder AS pull_number, l.branch, s.id AS state_id, s.name AS state_name,
+            NULL::uuid AS transaction_id, NULL::jsonb AS lock, l.slice
+        FROM locks l JOIN repositories p ON p.id = l.repository_id
+            LEFT JOIN pull_requests q ON q.repository_id = l.repository_id AND q.number = l.holder
+            LEFT JOIN states s ON l.slice IS NOT NULL AND (s.repository_id, s.dir, s.workspace) = (l.repository_id, l.dir, l.workspace)
+                AND NOT s.mirror AND s.deleted_at IS NULL
+        UNION ALL
+        SELECT s.tenant_id, 'state', p.path, s.dir, s.workspace, t.actor, t.created_at, NULL, NULL, s.id, s.name, t.id, t.lock, NULL
+        FROM states s JOIN transactions t ON t.id = s.locked_by LEFT JOIN repositories p ON p.id = s.repository_id
+        WHERE s.deleted_at IS NULL
+        UNION ALL
+        SELECT t.tenant_id, 'resources', p.path, s.dir, s.workspace, t.actor, t.created_at, q.number, NULL, s.id, s.name, t.id, NULL, part.slice
+        FROM transactions t JOIN plan_parts part ON part.transaction_id = t.id JOIN states s ON s.id = part.state_id
+            LEFT JOIN repositories p ON p.id = s.repository_id
+            LEFT JOIN runs r ON r.id = t.run_id LEFT JOIN pull_requests q ON q.id = r.pull_id
+        WHERE t.status = 'applying'
+    ) l;
+
 CREATE VIEW stategraph_query.locks WITH (security_barrier) AS
-    SELECT 'dirspace'::text AS kind, p.path AS repository, l.dir, l.workspace, q.author AS holder, l.taken_at,
-        l.holder AS pull_number, l.branch, NULL::uuid AS state_id, NULL::text AS state_name,
-        NULL::uuid AS transaction_id, NULL::text AS lock_id, NULL::text AS operation, NULL::text AS who
-    FROM locks l JOIN repositories p ON p.id = l.repository_id
-        LEFT JOIN pull_requests q ON q.repository_id = l.repository_id AND q.number = l.holder
-    WHERE l.tenant_id = (SELECT id FROM query_tenant)
-    UNION ALL
-    SELECT 'state', p.path, s.dir, s.workspace, t.actor, t.created_at, NULL, NULL,
-        s.id, s.name, t.id, t.lock->>'ID', t.lock->>'Operation', t.lock->>'Who'
-    FROM query_states s JOIN transactions t ON t.id = s.locked_by LEFT JOIN repositories p ON p.id = s.repository_id;
-COMMENT ON VIEW stategraph_query.locks IS 'The dirspaces that pull requests hold, and the states that transactions hold.';
-COMMENT ON COLUMN stategraph_query.locks.kind IS 'dirspace or state';
+    SELECT kind, repository, dir, workspace, holder, taken_at, pull_number, branch, state_id, state_name,
+        transaction_id, lock->>'ID' AS lock_id, lock->>'Operation' AS operation, lock->>'Who' AS who, scope, context
+    FROM lock_overviews WHERE tenant_id = (SELECT id FROM query_tenant);
+COMMENT ON VIEW stategraph_query.locks IS 'The dirspaces, states and resources that pull requests and transactions hold.';
+COMMENT ON COLUMN stategraph_query.locks.kind IS 'dirspace, state or resources';
 COMMENT ON COLUMN stategraph_query.locks.repository IS 'The dirspace''s repository, or null';
 COMMENT ON COLUMN stategraph_query.locks.dir IS 'The dirspace''s directory, or null';
 COMMENT ON COLUMN stategraph_query.locks.workspace IS 'The workspace';
 COMMENT ON COLUMN stategraph_query.locks.holder IS 'The pull request''s author, or who began the transaction';
-COMMENT ON COLUMN stategraph_query.locks.taken_at IS 'When it was taken';
-COMMENT ON COLUMN stategraph_query.locks.pull_number IS 'For a dirspace: the pull request that holds it';
+COMMENT ON COLUMN stategraph_query.locks.taken_at IS 'When it was taken, or its transaction began';
+COMMENT ON COLUMN stategraph_query.locks.pull_number IS 'The pull request that holds it, or whose transaction does';
 COMMENT ON COLUMN stategraph_query.locks.branch IS 'For a dirspace: the destination branch that it holds for; empty for all';
-COMMENT ON COLUMN stategraph_query.locks.state_id IS 'For a state: its id';
-COMMENT ON COLUMN stategraph_query.locks.state_name IS 'For a state: its name';
-COMMENT ON COLUMN stategraph_query.locks.transaction_id IS 'For a state: the transaction that holds it';
+COMMENT ON COLUMN stategraph_query.locks.state_id IS 'For a state or resources: the state''s id';
+COMMENT ON COLUMN stategraph_query.locks.state_name IS 'For a state or resources: the state''s name';
+COMMENT ON COLUMN stategraph_query.locks.transaction_id IS 'The transaction that holds it; null for a pull request''s own lock';
 COMMENT ON COLUMN stategraph_query.locks.lock_id IS 'For a state: the id that force-unlock takes';
 COMMENT ON COLUMN stategraph_query.locks.operation IS 'For a state: what the engine said that it was doing';
 COMMENT ON COLUMN stategraph_query.locks.who IS 'For a state: the user and host that the engine named';
+COMMENT ON COLUMN stategraph_query.locks.scope IS 'For resources: the blocks that only the holder may use; null if that is all of them';
+COMMENT ON COLUMN stategraph_query.locks.context IS 'For resources: the blocks that others may read but not change';
 
 CREATE VIEW stategraph_query.drift_schedules WITH (security_barrier) AS
     SELECT p.path AS repository, d.name, d.definition, d.running, d.cycle AS cycles, d.started_at, d.next_at

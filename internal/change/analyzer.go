@@ -14,6 +14,7 @@ import (
 	"stategraph/internal/gitcache"
 	"stategraph/internal/placement"
 	"stategraph/internal/repo"
+	"stategraph/internal/scope/source"
 	"stategraph/internal/support"
 	"stategraph/internal/vcs"
 )
@@ -21,6 +22,9 @@ import (
 // cached is how many configs and catalogs are kept. It covers the pull requests that are busy at one time.
 // A catalog of 10,000 directories takes megabytes.
 const cached = 16
+
+// differencesKept is larger, since a pull request needs one for each root that it plans by resource.
+const differencesKept = 256
 
 // Forge is the part of a forge that leads to its repositories.
 type Forge interface {
@@ -43,6 +47,9 @@ type Analyzer struct {
 	catalogs *lru.Cache[catalogKey, *dirspace.Catalog]
 	jobs     *lru.Cache[catalogKey, builder.Job]
 	listings *lru.Cache[[sha256.Size]byte, *builder.Listing]
+
+	parses      source.Cache
+	differences *lru.Cache[differenceKey, *difference]
 }
 
 // NewAnalyzer returns an analyzer with empty caches.
@@ -53,9 +60,10 @@ func NewAnalyzer(mirrors *gitcache.Cache, forge Forge) *Analyzer {
 	centrals, _ := lru.New[vcs.Repo, centralRepo](centralsKept)
 	jobs, _ := lru.New[catalogKey, builder.Job](cached)
 	listings, _ := lru.New[[sha256.Size]byte, *builder.Listing](cached)
+	differences, _ := lru.New[differenceKey, *difference](differencesKept)
 	return &Analyzer{
 		mirrors: mirrors, forge: forge, centrals: centrals,
-		index: dirspace.NewIndexCache(), configs: configs, catalogs: catalogs, jobs: jobs, listings: listings,
+		index: dirspace.NewIndexCache(), configs: configs, catalogs: catalogs, jobs: jobs, listings: listings, differences: differences,
 	}
 }
 
@@ -69,6 +77,8 @@ type Request struct {
 	OutputChanged func(producer dirspace.Key, output string) bool
 	// Planned lists the trees that its current plans were made on.
 	Planned []vcs.Snapshot
+	// Sliced holds those of the plans that cover only a part of their dirspaces.
+	Sliced map[dirspace.Key]Sliced
 	// AtMerge asks for Change.AtMerge.
 	AtMerge bool
 	// Builds is asked only where a config enables a builder.

@@ -40,6 +40,7 @@ type Change struct {
 	Warnings []string
 
 	// Since says how the tree differs from each commit that was planned on. One that git no longer has is absent.
+	// A difference that cannot matter to the slice of a plan does not trigger that plan's dirspace.
 	Since map[string]Triggers
 	// AtMerge is the same for the commit that the merge landed, where that was asked for.
 	AtMerge map[string]Triggers

@@ -240,12 +240,18 @@ func (s *selection) since(ctx context.Context, commit string) (map[string]Trigge
 			}
 			files = slices.Concat(files, listed.Differences(then))
 		}
-		triggers := Triggers{}
-		if s.before != nil {
-			maps.Copy(triggers, s.before.Triggered(files))
-		}
-		maps.Copy(triggers, s.now.Triggered(files))
-		since[planned.Commit] = triggers
+		since[planned.Commit] = s.triggered(files)
+		s.spare(ctx, since[planned.Commit], planned.Commit, commit, files)
 	}
 	return since, nil
+}
+
+// triggered goes by the pull request's config and by the destination's.
+func (s *selection) triggered(files []string) Triggers {
+	triggers := Triggers{}
+	if s.before != nil {
+		maps.Copy(triggers, s.before.Triggered(files))
+	}
+	maps.Copy(triggers, s.now.Triggered(files))
+	return triggers
 }

@@ -11,6 +11,7 @@ import (
 	"stategraph/internal/client"
 	"stategraph/internal/locks"
 	"stategraph/internal/run"
+	"stategraph/internal/scope"
 	"stategraph/internal/workflow"
 )
 
@@ -63,14 +64,18 @@ func showRun(r remote, args []string) error {
 }
 
 var lockColumns = columns[locks.Lock]{
-	header: []string{"kind", "on", "workspace", "holder", "pull_number", "transaction_id", "taken_at"},
+	header: []string{"kind", "on", "workspace", "holder", "pull_number", "transaction_id", "taken_at", "scope"},
 	cells: func(l locks.Lock) []string {
-		return []string{l.Kind, cmp.Or(l.State, l.Repository+"//"+l.Dir), l.Workspace, l.Holder, nonZero(l.Pull), optional(l.Transaction), moment(&l.TakenAt)}
+		held := "all"
+		if !l.Whole {
+			held = scope.List(l.Scope)
+		}
+		return []string{l.Kind, cmp.Or(l.State, l.Repository+"//"+l.Dir), l.Workspace, l.Holder, nonZero(l.Pull), optional(l.Transaction), moment(&l.TakenAt), held}
 	},
 }
 
 func newLocksCommand() *cobra.Command {
-	list := &cobra.Command{Use: "list", Short: "List the locks of pull requests on dirspaces, and of engines on states"}
+	list := &cobra.Command{Use: "list", Short: "List the locks on dirspaces, states and resources"}
 	return group("locks", "See who holds what", calling(list, listFormats, func(r remote, _ []string) error {
 		return lockColumns.list(r, client.Call{Path: []string{"locks"}}, 0)
 	}))

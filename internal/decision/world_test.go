@@ -71,6 +71,8 @@ type world struct {
 	history []*run.Run
 	ledger  lockmgr.Ledger
 	shown   outbox.Shown
+	// others holds the applies of other pull requests, and tipApplied those of them that had this one's merge.
+	others, tipApplied []run.Apply
 	// clock gives ticks and comment ids.
 	clock int64
 
@@ -162,6 +164,7 @@ func (w *world) change() *change.Change {
 			Subjects: []tagquery.Subject{s.Subject()}, Claim: lockmgr.Claim{Key: s.Key, OnApply: true, OnMerge: true},
 			AppliesOnMerge: s.Autoapply, AppliesOnPlan: s.AutoApplyStack,
 		}
+		d.Claim.ByResource = d.Workflow.Engine.Name == config.EngineStategraph
 		if slices.Contains(w.removed, s.Dir) {
 			d.Kind = change.Removed
 		}
@@ -170,7 +173,8 @@ func (w *world) change() *change.Change {
 	return c
 }
 
-func (w *world) applies() (applies []run.Apply) {
+func (w *world) applies() []run.Apply {
+	applies := slices.Clone(w.others)
 	for _, r := range w.history {
 		for i := range r.Tasks {
 			if t := &r.Tasks[i]; r.Kind == protocol.Apply && (t.EndTick > 0 || t.Result == nil && r.State != run.Aborted) {
@@ -192,7 +196,7 @@ func (w *world) decide(command *pull.Comment, starting *run.Run) {
 	}
 	a := d.Decide(decision.Facts{
 		Record: w.record.Observe(w.pr, w.pr.Author), Pull: w.pr, Change: w.change(), History: slices.Clone(w.history), Applies: w.applies(),
-		Ledger: &w.ledger, Shown: w.shown, Command: command, Starting: starting, Evidence: w.evidence,
+		TipApplied: w.tipApplied, Ledger: &w.ledger, Shown: w.shown, Command: command, Starting: starting, Evidence: w.evidence,
 	})
 
 	w.record, w.history = a.Record, append(w.history, a.Runs.Queue...)

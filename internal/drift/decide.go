@@ -163,7 +163,7 @@ func (p *pass) begin() {
 	findings := map[dirspace.Key]Finding{}
 	for _, d := range p.covered() {
 		f := p.Findings[d.Key]
-		switch f.Key, f.Skipped = d.Key, p.held(d.Claim, p.Applies); {
+		switch f.Key, f.Skipped = d.Key, p.held(d.Claim, lockmgr.Slice{}, p.Applies); {
 		case d.Grant.NoPlan != "":
 			f, p.refusedPlan = Finding{Key: d.Key, State: PlanFailed, Error: d.Grant.NoPlan}, true
 		case !f.Skipped.exists():
@@ -179,10 +179,16 @@ func (p *pass) begin() {
 	}
 }
 
-// held says who else has a dirspace. What differs there is their change, not drift.
-func (p *pass) held(c lockmgr.Claim, applies []run.Apply) Hindrance {
-	if locks := p.Ledger.Against(c, p.Branch.Name); len(locks) > 0 {
-		return Hindrance{Why: "a pull request has locked it", Pull: locks[0].Holder}
+// held says who else has a dirspace, or resources of it that a slice needs. What differs there is their change, not
+// drift. Other resource locks do not count, since a plan by resource leaves out what they hold.
+func (p *pass) held(c lockmgr.Claim, slice lockmgr.Slice, applies []run.Apply) Hindrance {
+	for _, lock := range p.Ledger.Against(c, p.Branch.Name) {
+		switch {
+		case lock.Whole() || !c.ByResource:
+			return Hindrance{Why: "a pull request has locked it", Pull: lock.Holder}
+		case lock.Conflicts(slice):
+			return Hindrance{Why: "a pull request has locked resources that its plan needs", Pull: lock.Holder}
+		}
 	}
 	for _, a := range applies {
 		switch {

@@ -16,6 +16,7 @@ import (
 	"stategraph/internal/protocol"
 	"stategraph/internal/report"
 	"stategraph/internal/run"
+	"stategraph/internal/scope"
 	"stategraph/internal/vcs"
 	"stategraph/lockmgr"
 )
@@ -42,6 +43,8 @@ type table struct {
 	*testing.T
 	Facts
 	tick int64
+	// scope is what plans report.
+	scope *scope.Summary
 	// did lists the runs that were queued or withdrawn, and the issues that were written.
 	did []string
 }
@@ -119,7 +122,7 @@ func (tb *table) planned(drifted ...string) {
 	for i := range r.Tasks {
 		t := &r.Tasks[i]
 		t.HasPlan = slices.Contains(drifted, t.Spec.Dir)
-		t.Result = &protocol.Result{Outcome: protocol.Succeeded, HasChanges: t.HasPlan}
+		t.Result = &protocol.Result{Outcome: protocol.Succeeded, HasChanges: t.HasPlan, Scope: tb.scope}
 	}
 	tb.decide()
 }
@@ -153,6 +156,15 @@ func (tb *table) wait(d time.Duration) {
 
 func (tb *table) lock(dir string) {
 	tb.Ledger.Update(lockmgr.Pull{Number: 7, State: lockmgr.Open, Branch: "main", Claims: []lockmgr.Claim{{Key: key(dir), OnApply: true}}})
+	tb.Ledger.Apply(7)
+}
+
+// lockResource has a pull request lock a block of app, and the last plan there cover another, or the same.
+func (tb *table) lockResource(locked, planned string) {
+	claim := lockmgr.Claim{Key: key("app"), OnApply: true, ByResource: true}
+	tb.Branch.Dirspaces[1].Claim, tb.scope = claim, &scope.Summary{Slice: lockmgr.Slice{Scope: []string{planned}}}
+	tb.Ledger.Update(lockmgr.Pull{Number: 7, State: lockmgr.Open, Branch: "main", Claims: []lockmgr.Claim{claim}})
+	tb.Ledger.SetNeeds(7, []lockmgr.Need{{Key: key("app"), Slice: lockmgr.Slice{Scope: []string{locked}}}})
 	tb.Ledger.Apply(7)
 }
 
@@ -231,6 +243,15 @@ func TestCycles(t *testing.T) {
 			tb.lock("net")
 			tb.planned("net", "app")
 		}, "", "app drifted, not reconciled: it comes after net:default, which is not reconciled; net skipped: a pull request has locked it (#7)"},
+		"a lock on other resources": {restore, func(tb *table) {
+			tb.lockResource("x", "y")
+			tb.planned("app")
+			tb.applied()
+		}, "apply app", "app reconciled; net no drift"},
+		"a lock on resources that the plan needs": {restore, func(tb *table) {
+			tb.lockResource("x", "x")
+			tb.planned("app")
+		}, "", "app drifted, not reconciled: a pull request has locked resources that its plan needs (#7); net no drift"},
 		"a lock while the apply is queued": {restore, func(tb *table) {
 			tb.planned("app")
 			tb.lock("app")

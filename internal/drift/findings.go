@@ -7,6 +7,7 @@ import (
 	"stategraph/internal/progress"
 	"stategraph/internal/protocol"
 	"stategraph/internal/run"
+	"stategraph/lockmgr"
 )
 
 // maxOutput is the most that a finding keeps of what an engine printed. No issue has room for more.
@@ -78,7 +79,8 @@ func (p *pass) overtaken(s *progress.Standing) Hindrance {
 	if s == nil {
 		return because("the default branch changed after it was planned")
 	}
-	h := p.held(s.Claim, p.Applies)
+	// A plan of the whole state began before any lock that is there now, and has left nothing out.
+	h := p.held(s.Claim, lockmgr.Slice{Whole: s.Needs().Whole}, p.Applies)
 	if !h.exists() && s.Stale != nil && s.Stale.Cause != progress.DependencyApplied {
 		return staleness(s.Stale)
 	}

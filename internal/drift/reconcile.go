@@ -13,6 +13,7 @@ import (
 	"stategraph/internal/run"
 	"stategraph/internal/schedule"
 	"stategraph/internal/tasks"
+	"stategraph/lockmgr"
 )
 
 // maxRefusals is how often a cycle queues a dirspace's apply. A refusal withdraws a whole run, so the dirspaces that
@@ -121,9 +122,16 @@ func (p *pass) judge(history []*run.Run, applies []run.Apply) verdict {
 		candidates []*progress.Standing
 	)
 	for _, d := range p.Branch.Dirspaces {
-		s, why := board.Find(d.Key), p.held(d.Claim, applies)
+		s := board.Find(d.Key)
+		done := s == nil || past.done(s)
+		// With nothing of its own to apply, it still keeps others waiting while any of it is locked.
+		needs := lockmgr.Slice{Whole: true}
+		if !done {
+			needs = s.Needs()
+		}
+		why := p.held(d.Claim, needs, applies)
 		if !why.exists() {
-			if s == nil || past.done(s) {
+			if done {
 				continue
 			}
 			why = p.obstacle(s, past)

@@ -170,8 +170,17 @@ func hideNotExist(err error) error {
 	return err
 }
 
-// resolve walks path as the kernel would in a checkout.
+// resolve finds the file that path leads to.
 func (t *Tree) resolve(path string) (dirspace.File, error) {
+	file, err := t.walk(path)
+	if err == nil && file.ID == "" {
+		return dirspace.File{}, fmt.Errorf("it is a directory: %w", fs.ErrNotExist)
+	}
+	return file, err
+}
+
+// walk follows path as the kernel would in a checkout. A directory has only its Path, which is empty for the root.
+func (t *Tree) walk(path string) (dirspace.File, error) {
 	var dir []string
 	ahead := strings.Split(path, "/")
 	for links := 0; len(ahead) > 0; {
@@ -209,7 +218,7 @@ func (t *Tree) resolve(path string) (dirspace.File, error) {
 		}
 		ahead = append(strings.Split(string(target), "/"), ahead...)
 	}
-	return dirspace.File{}, fmt.Errorf("it is a directory: %w", fs.ErrNotExist)
+	return dirspace.File{Path: strings.Join(dir, "/")}, nil
 }
 
 var errLeavesTree = fmt.Errorf("it leads out of the repository: %w", fs.ErrNotExist)

@@ -13,9 +13,9 @@ import (
 	"stategraph/internal/postgres"
 )
 
-// Lock is a pull request's hold on a dirspace, or a transaction's on a whole state.
+// Lock is a pull request's hold on a dirspace, a transaction's on a whole state, or either's on some resources.
 type Lock struct {
-	Kind      string    `json:"kind" jsonschema_description:"dirspace or state. More may be added."`
+	Kind      string    `json:"kind" jsonschema_description:"dirspace, state or resources. More may be added."`
 	Holder    string    `json:"holder" jsonschema_description:"The pull request's author, or who began the transaction."`
 	TakenAt   time.Time `json:"taken_at"`
 	Workspace string    `json:"workspace"`
@@ -27,18 +27,19 @@ type Lock struct {
 
 	State       string     `json:"state,omitempty"`
 	Transaction *uuid.UUID `json:"transaction_id,omitempty"`
+
+	Scope   []string `json:"scope,omitempty" jsonschema_description:"The blocks that only the holder may use."`
+	Context []string `json:"context,omitempty" jsonschema_description:"The blocks that others may read but not change."`
+	Whole   bool     `json:"whole" jsonschema_description:"True if it leaves nothing of the dirspace or state to others."`
 }
 
 // List returns a tenant's locks, the oldest first.
 func List(ctx context.Context, db postgres.Querier, tenant uuid.UUID, p page.Request) (page.Page[Lock], error) {
 	rows, _ := db.Query(ctx, `
-		SELECT 'dirspace', coalesce(p.author, ''), l.taken_at, l.workspace, r.path AS repository, l.dir, l.holder AS pull, l.branch, '' AS state, NULL::uuid
-		FROM locks l JOIN repositories r ON r.id = l.repository_id LEFT JOIN pull_requests p ON (p.repository_id, p.number) = (r.id, l.holder)
-		WHERE l.tenant_id = $1
-		UNION ALL
-		SELECT 'state', t.actor, t.created_at, s.workspace, '', '', 0, '', s.name, t.id FROM states s JOIN transactions t ON t.id = s.locked_by
-		WHERE s.tenant_id = $1
-		ORDER BY taken_at, repository, dir, workspace, pull, branch, state`, tenant)
+		SELECT kind, coalesce(holder, ''), taken_at, workspace, coalesce(repository, ''), coalesce(dir, ''), coalesce(pull_number, 0),
+			coalesce(branch, ''), coalesce(state_name, ''), transaction_id, scope, context, scope IS NULL
+		FROM lock_overviews WHERE tenant_id = $1
+		ORDER BY taken_at, repository, dir, workspace, pull_number, branch, state_name, transaction_id`, tenant)
 	all, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Lock])
 	if err != nil {
 		return page.Page[Lock]{}, fmt.Errorf("list locks: %w", err)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"stategraph/config"
 	"stategraph/dirspace"
 	"stategraph/internal/change"
 	"stategraph/internal/command"
@@ -14,6 +15,7 @@ import (
 	"stategraph/internal/protocol"
 	"stategraph/internal/pull"
 	"stategraph/internal/run"
+	"stategraph/internal/scope/source"
 	"stategraph/internal/vcs"
 )
 
@@ -110,7 +112,7 @@ func (t *turn) analyze(ctx context.Context, f decision.Facts) (*change.Change, e
 		return &change.Change{}, nil
 	}
 	req := change.Request{
-		Repo: t.before.Repo, Pull: f.Pull, Applied: map[dirspace.Key]vcs.Snapshot{},
+		Repo: t.before.Repo, Pull: f.Pull, Applied: map[dirspace.Key]vcs.Snapshot{}, Sliced: map[dirspace.Key]change.Sliced{},
 		AtMerge:       f.Pull.State == vcs.Merged && f.Record.MergeLocks != pull.Taken,
 		OutputChanged: progress.OutputChanges(f.History),
 		Builds:        run.Builds{DB: t.tx, Of: run.OfPull(t.before.Ref)},
@@ -121,12 +123,29 @@ func (t *turn) analyze(ctx context.Context, f decision.Facts) (*change.Change, e
 	for key, apply := range progress.LastApplies(f.History) {
 		req.Applied[key] = apply.Source
 	}
-	for _, plan := range progress.LastPlans(f.History, f.Record.Revision) {
+	for key, plan := range progress.LastPlans(f.History, f.Record.Revision) {
 		if !slices.Contains(req.Planned, plan.Run.Snapshot) {
 			req.Planned = append(req.Planned, plan.Run.Snapshot)
 		}
+		// An apply without a plan is not confined to the last one's slice.
+		if plan.Counts() && plan.Part() != nil && (f.Starting == nil || f.Starting.Route != run.ByAutoapprove) {
+			req.Sliced[key] = sliced(plan)
+		}
 	}
 	return t.Analyzer.Analyze(ctx, req)
+}
+
+func sliced(plan progress.Step) change.Sliced {
+	in := source.Inputs{Tofu: plan.Result.Engine.TFName == string(config.EngineTofu), Workspace: config.DefaultWorkspace}
+	if plan.Spec.SelectWorkspace {
+		in.Workspace = plan.Spec.Workspace
+	}
+	for _, step := range plan.Spec.Steps {
+		if step.Type == protocol.StepPlan {
+			in.Args = step.ExtraArgs
+		}
+	}
+	return change.Sliced{Commit: plan.Run.Snapshot.Commit, Slice: *plan.Part(), Inputs: in}
 }
 
 // tipApplied finds the applies that other pull requests have since made for a merged one.

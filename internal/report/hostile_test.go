@@ -21,6 +21,7 @@ import (
 	"stategraph/internal/protocol"
 	"stategraph/internal/report"
 	"stategraph/internal/run"
+	"stategraph/internal/scope"
 	"stategraph/internal/testkit/seeded"
 )
 
@@ -114,6 +115,11 @@ func TestHostileResultsStayText(t *testing.T) {
 			return protocol.Result{Outcome: protocol.Failed, Error: hostile.Draw(t, "error"), Output: hostile.Draw(t, "output")}
 		}
 		result := planned(protocol.Changes{Destroy: rapid.SliceOfN(hostile, 0, 2).Draw(t, "destroys")}, hostile.Draw(t, "output"))
+		if rapid.Bool().Draw(t, "scoped") {
+			texts := []string{hostile.Draw(t, "address"), hostile.Draw(t, "reason")}
+			reasons := []scope.Reason{{Address: texts[0], Text: texts[1]}}
+			result.Scope = &scope.Summary{Widened: texts, Later: texts, Why: reasons, Apart: reasons, LeftOut: reasons}
+		}
 		if len(result.Changes.Destroy) > 0 {
 			result.Radius = &protocol.Radius{State: hostile.Draw(t, "state"), Instances: 2, States: 2}
 			for _, address := range rapid.SliceOfN(hostile, 0, 2).Draw(t, "dependents") {

@@ -284,8 +284,11 @@ func lockNoun(locks []lockmgr.Lock) string {
 
 func lockNames(locks []lockmgr.Lock) string {
 	return list(locks, func(lock lockmgr.Lock) string {
-		if lock.Whole() || len(lock.Slice.Scope) == 0 {
+		switch {
+		case lock.Slice == nil:
 			return named(lock.Key)
+		case lock.Whole():
+			return "all of " + named(lock.Key)
 		}
 		return resourcesIn(lock.Key, lock.Slice.Scope, len(locks))
 	})

@@ -56,9 +56,9 @@ func (w Writer) Result(r *run.Run, o Outlook) Comment {
 		p.optionalTable = len(p.details) >= len(entries)
 	}
 	if r.Kind == protocol.Plan {
-		p.notes = slices.Concat(p.notes, losses(entries), apart(entries), keptStates(entries))
-		p.asides = slices.Concat(scopes(entries), radii(entries))
-		p.details = append(p.details, scopeDetails(entries)...)
+		p.notes = slices.Concat(p.notes, losses(entries), w.apart(entries), keptStates(entries))
+		p.asides = slices.Concat(w.scopes(entries), radii(entries))
+		p.details = append(p.details, w.scopeDetails(entries)...)
 	}
 	p.notes = append(p.notes, o.notes()...)
 	p.tail = w.next(o)

@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"stategraph/internal/scope"
@@ -26,19 +28,19 @@ func scoped(entries []entry) []entry {
 }
 
 // apart calls out what plans would change that is not in the pull request's diff.
-func apart(entries []entry) []string {
+func (w Writer) apart(entries []entry) []string {
 	var blocks []string
 	for _, e := range scoped(entries) {
 		if reasons := e.Result.Scope.Apart; len(reasons) > 0 && e.changes != nil {
 			blocks = append(blocks, fmt.Sprintf("> [!IMPORTANT]\n> The plan of %s also covers what this pull request does not change:\n%s",
-				named(e.Key()), reasonList("> - ", reasons, listed)))
+				named(e.Key()), w.reasonList("> - ", reasons, listed)))
 		}
 	}
 	return firstScopes(blocks)
 }
 
 // scopes says how much of its state each plan covers.
-func scopes(entries []entry) []string {
+func (w Writer) scopes(entries []entry) []string {
 	var blocks []string
 	for _, e := range scoped(entries) {
 		s := e.Result.Scope
@@ -50,7 +52,7 @@ func scopes(entries []entry) []string {
 			lines = append(lines, "- Widened for "+count(more, "more reason"))
 		}
 		if len(s.LeftOut) > 0 {
-			lines = append(lines, "- Left out, as no part of this change:\n"+reasonList("  - ", s.LeftOut, listed))
+			lines = append(lines, "- Left out, as no part of this change:\n"+w.reasonList("  - ", s.LeftOut, listed))
 		}
 		if len(s.Later) > 0 {
 			lines = append(lines, "- Worked out after the apply: "+list(s.Later, code))
@@ -68,23 +70,36 @@ func firstScopes(blocks []string) []string {
 }
 
 // scopeDetails says why each node is in its plan.
-func scopeDetails(entries []entry) []detail {
+func (w Writer) scopeDetails(entries []entry) []detail {
 	var details []detail
 	for _, e := range scoped(entries) {
 		if why := e.Result.Scope.Why; len(why) > 0 && len(details) < maxScopes {
-			details = append(details, detail{summary: summaryOf(e.Key()) + ": why each block is in the plan", body: reasonList("- ", why, maxWhy)})
+			details = append(details, detail{summary: summaryOf(e.Key()) + ": why each block is in the plan", body: w.reasonList("- ", why, maxWhy)})
 		}
 	}
 	return details
 }
 
-func reasonList(bullet string, reasons []scope.Reason, most int) string {
+func (w Writer) reasonList(bullet string, reasons []scope.Reason, most int) string {
 	var lines []string
 	for _, r := range reasons[:min(len(reasons), most)] {
-		lines = append(lines, bullet+code(r.Address)+": "+prose(r.Text))
+		lines = append(lines, bullet+code(r.Address)+": "+w.phrase(r.Text))
 	}
 	if more := len(reasons) - most; more > 0 {
 		lines = append(lines, fmt.Sprintf("%sand %d more", bullet, more))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// pullAtEnd is how a worker, which does not know the forge, names a pull request.
+var pullAtEnd = regexp.MustCompile(`(?s)^(.+) pull request #(\d{1,9})$`)
+
+// phrase shows a reason, with the pull request that it ends in as a link.
+func (w Writer) phrase(text string) string {
+	match := pullAtEnd.FindStringSubmatch(text)
+	if match == nil {
+		return prose(text)
+	}
+	number, _ := strconv.Atoi(match[2]) // Nine digits always fit.
+	return prose(match[1]) + " " + w.Pull(number)
 }
