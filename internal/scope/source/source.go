@@ -3,9 +3,15 @@
 package source
 
 import (
-	"errors"
+	"cmp"
+	"fmt"
 	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
 
+	"stategraph/internal/diag"
 	"stategraph/internal/scope"
 )
 
@@ -16,7 +22,7 @@ type Inputs struct {
 	Workspace string
 	// Args are the arguments of the engine's plan, in order. Only -var and -var-file matter.
 	Args []string
-	// Environ is the engine's environment, as from os.Environ. Only TF_VAR_ and HOME matter.
+	// Environ is the engine's environment, as from os.Environ. Only TF_VAR_, TF_CLI_ARGS and HOME matter.
 	Environ []string
 	// Host is true if the file system's root is the machine's, so that absolute paths can be read.
 	Host bool
@@ -34,31 +40,67 @@ type Config struct {
 	// Paths lists the files and directories outside the root module's own that it is known to read, such as local
 	// modules and variable files, as paths of the file system.
 	Paths []string
+
+	files []*file
 }
 
-// Load reads the root module in dir. The error for an invalid one has the position of each mistake. cache may be nil.
+// Load reads the root module in dir. The error for an invalid one is a [diag.List] with the position of each mistake.
+// cache may be nil. If fsys has symbolic links it should be an [fs.ReadLinkFS], or modules behind them are unproven.
 func Load(fsys fs.FS, dir string, in Inputs, cache *Cache) (*Config, error) {
-	return nil, errors.ErrUnsupported
+	if cache == nil {
+		cache = &Cache{}
+	}
+	in.Workspace = cmp.Or(in.Workspace, "default")
+	l := &loader{
+		in: in, cache: cache, disk: newDisk(fsys, path.Join(".", dir), in.Host),
+		modules: map[string]*module{}, reached: map[string]*module{},
+	}
+	entries, err := l.disk.list(".")
+	if err != nil {
+		return nil, fmt.Errorf("reading the root module: %w", err)
+	}
+	root := l.readModule(".", entries)
+	l.modules["."], l.calling = root, []*module{root}
+	graph := l.build(root)
+	if len(l.mistakes) > 0 {
+		return nil, l.mistakes[:min(len(l.mistakes), maxMistakes)].Sorted()
+	}
+	c := &Config{Graph: graph, Paths: l.disk.paths(), files: root.files}
+	c.Backend, _, _ = lastSetting(root.settings, setBackend)
+	_, _, c.Encrypted = lastSetting(root.settings, setEncryption)
+	return c, nil
 }
 
-// Prune returns the root module's configuration files that differ, by name, once all but some nodes are blanked.
-// Every line keeps its number.
-func (c *Config) Prune(keep func(address string) bool) map[string][]byte { return nil }
+// loader is the state of one load.
+type loader struct {
+	in    Inputs
+	cache *Cache
+	disk  *disk
+	// modules holds the modules by their directories, and reached by the names that calls give them.
+	modules, reached map[string]*module
+	// calling lists the modules whose calls are being followed.
+	calling  []*module
+	mistakes diag.List
+}
+
+func (l *loader) getenv(name string) string {
+	for _, entry := range slices.Backward(l.in.Environ) {
+		if key, value, _ := strings.Cut(entry, "="); key == name {
+			return value
+		}
+	}
+	return ""
+}
 
 // Digest is the same for configurations with the same nodes and hashes.
-func (c *Config) Digest() string { return "" }
-
-// Cache remembers what has been parsed. It is safe for concurrent use, and its zero value is empty.
-type Cache struct{}
-
-// MarshalBinary returns what the cache's latest loads have used, for another process.
-func (c *Cache) MarshalBinary() ([]byte, error) { return nil, nil }
-
-// UnmarshalBinary adds what MarshalBinary returned. It adds nothing if that is damaged, or from another version.
-func (c *Cache) UnmarshalBinary([]byte) error { return nil }
-
-// Grown reports whether anything has been parsed that the cache did not hold.
-func (c *Cache) Grown() bool { return false }
+func (c *Config) Digest() string {
+	var r record
+	for _, address := range slices.Sorted(maps.Keys(c.Nodes)) {
+		r.text(address)
+		r.text(c.Nodes[address].Hash)
+	}
+	return r.sum().String()
+}
 
 // PlanMagic starts a plan file of the CLI. Such a file is no input of the configuration beside it.
 const PlanMagic = "stategraph plan "
