@@ -8,18 +8,23 @@ import (
 	"net/http"
 	"os"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"stategraph/internal/protocol"
+	"stategraph/internal/scoped"
 	"stategraph/internal/workflow"
 )
+
+// statePatience is how long a slice's last state waits for the server, which may be restarting.
+const statePatience = 5 * time.Minute
 
 // runTasks runs and reports every task. It fails only if some task is left without a result.
 func (r *run) runTasks(work, talk context.Context, tasks []*task) error {
 	var lanes errgroup.Group
 	lanes.SetLimit(max(1, r.Parallel))
-	for _, lane := range byDirectory(tasks) {
+	for _, lane := range intoLanes(tasks, &r.worker.sources) {
 		lanes.Go(func() error {
 			var errs []error
 			for _, t := range lane {
@@ -33,21 +38,6 @@ func (r *run) runTasks(work, talk context.Context, tasks []*task) error {
 		return context.Cause(work)
 	}
 	return err
-}
-
-// byDirectory groups the tasks that must run one after another, keeping their order.
-func byDirectory(tasks []*task) [][]*task {
-	var lanes [][]*task
-	index := map[string]int{}
-	for _, t := range tasks {
-		i, ok := index[t.dir]
-		if !ok {
-			i, index[t.dir] = len(lanes), len(lanes)
-			lanes = append(lanes, nil)
-		}
-		lanes[i] = append(lanes[i], t)
-	}
-	return lanes
 }
 
 // givenUp reports whether the run was stopped in a way that leaves it to another attempt.
@@ -123,6 +113,10 @@ func (r *run) result(ctx context.Context, t *task) protocol.Result {
 		send := func(ctx context.Context, m protocol.Mirror) error { return r.client.PutMirror(ctx, t.number, m) }
 		job.Mirror = &workflow.Mirror{Send: send, Schemas: &r.worker.schemas, Repository: r.RepoID}
 	}
+	job.Graph = &scoped.Setting{
+		Store: r.client.Graph(t.number), Cache: &r.worker.sources, Checkout: t.dir, Drift: r.Pull == 0, Patience: statePatience,
+		Keep: func(file string) (string, error) { return stateKeeper{r, t}.putAside(file, "slice.tfstate") },
+	}
 	err := os.Mkdir(job.Scratch, 0o700)
 	if err == nil && t.Op == protocol.OpApply {
 		job.Plan, err = os.ReadFile(t.bundle())
@@ -158,19 +152,26 @@ func (k stateKeeper) Rescue(ctx context.Context, file string) error {
 }
 
 func (k stateKeeper) deliver(ctx context.Context, file, suffix string, put func(context.Context, int, []byte) error) error {
-	r, t := k.run, k.task
 	state, err := os.ReadFile(file)
 	if err == nil {
-		err = put(ctx, t.number, state)
+		err = put(ctx, k.task.number, state)
 	}
 	if err == nil {
 		return nil
 	}
-	path, moveErr := r.disk.rescue(file, fmt.Sprintf("%s-%d-%d.%s", r.RunID, r.Attempt, t.number, suffix))
-	if moveErr != nil {
-		path, err = file, errors.Join(err, moveErr)
+	k.run.logger.Error("cannot deliver a state", "dirspace", k.task.name(), "error", k.run.describe(err))
+	path, moveErr := k.putAside(file, suffix)
+	return fmt.Errorf("%w; the file is at %s on the worker %s", errors.Join(err, moveErr), path, k.run.worker.name)
+}
+
+// putAside takes a state out of the checkout or, failing that, has the checkout kept. It returns where the state is.
+func (k stateKeeper) putAside(file, suffix string) (string, error) {
+	r, t := k.run, k.task
+	path, err := r.disk.rescue(file, fmt.Sprintf("%s-%d-%d.%s", r.RunID, r.Attempt, t.number, suffix))
+	if err != nil {
+		path = file
 		t.folder.keep.Store(true)
 	}
-	r.logger.Error("a state could not be delivered; recover it from this worker's disk", "dirspace", t.name(), "path", path, "error", r.describe(err))
-	return fmt.Errorf("%w; the file is at %s on the worker %s", err, path, r.worker.name)
+	r.logger.Error("a state could not be delivered; recover it from this worker's disk", "dirspace", t.name(), "path", path)
+	return path, err
 }

@@ -24,6 +24,7 @@ import (
 	"stategraph/internal/mask"
 	"stategraph/internal/protocol"
 	"stategraph/internal/providercache"
+	"stategraph/internal/scope/source"
 	"stategraph/internal/toolchain"
 	"stategraph/internal/workflow"
 )
@@ -71,6 +72,7 @@ type Worker struct {
 	slots     *semaphore.Weighted
 	versions  engine.Versions
 	schemas   engine.Schemas
+	sources   source.Cache
 	providers *providercache.Cache
 }
 
