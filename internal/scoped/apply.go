@@ -59,6 +59,7 @@ func (e *Engine) Apply(ctx context.Context, sh engine.Shell, args []string, file
 	if e.courier == nil {
 		return "", errors.New("the plan has not been admitted")
 	}
+	e.givenAgain = filter(args, isVariable)
 	return e.Tool.Apply(ctx, echoing{sh, &e.courier.journal}, args, file)
 }
 

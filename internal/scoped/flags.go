@@ -3,6 +3,7 @@ package scoped
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"stategraph/internal/engine"
 	"stategraph/internal/scope"
@@ -47,6 +48,16 @@ func withoutBackendFlags(args []string) []string {
 }
 
 func isVariable(name string) bool { return name == "var" || name == "var-file" }
+
+// lastingVariables returns the arguments that set variables, but for ephemeral values, which no saved plan may hold.
+func lastingVariables(args, ephemeral []string) (kept []string) {
+	for _, f := range flags(filter(args, isVariable)) {
+		if name, _, _ := strings.Cut(f.value, "="); f.name != "var" || !slices.Contains(ephemeral, name) {
+			kept = append(kept, f.words...)
+		}
+	}
+	return kept
+}
 
 // ApplyFlags drops the arguments that an apply takes only if it has no saved plan.
 func ApplyFlags(args []string) []string {

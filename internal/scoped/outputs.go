@@ -43,7 +43,8 @@ func (e *Engine) recompute(ctx context.Context, sh engine.Shell) error {
 	if err := e.dir.lay(nil); err != nil {
 		return err
 	}
-	config, err := e.loader(sh, e.ticket.Variables).load(machine(), sh.Dir())
+	variables := slices.Concat(e.ticket.Variables, e.givenAgain)
+	config, err := e.loader(sh, variables).load(machine(), sh.Dir())
 	if err != nil {
 		return err
 	}
@@ -68,14 +69,14 @@ func (e *Engine) recompute(ctx context.Context, sh engine.Shell) error {
 	file := filepath.Join(e.dir.path, ownDir, "outputs plan")
 	defer os.Remove(file)
 	quiet := silenced{sh}
-	t, err := e.try(ctx, quiet, engine.PlanRequest{Args: append(slices.Clone(e.ticket.Variables), "-refresh-only"), File: file}, config, selection)
+	t, err := e.try(ctx, quiet, engine.PlanRequest{Args: append(variables, "-refresh-only"), File: file}, config, selection)
 	if err != nil {
 		return err
 	}
 	if len(t.Acting) > 0 {
 		return errors.New(scope.List(t.Acting) + " would have had to move")
 	}
-	if _, err := e.Tool.Apply(ctx, quiet, nil, file); err != nil {
+	if _, err := e.Tool.Apply(ctx, quiet, e.givenAgain, file); err != nil {
 		return err
 	}
 	state, err := readState(e.dir.stateFile(sh))

@@ -67,7 +67,7 @@ func (e *Engine) Plan(ctx context.Context, sh engine.Shell, req engine.PlanReque
 			if err := checkDeletions(choice, t.Plan); err != nil {
 				return t.Plan, err
 			}
-			return e.conclude(ctx, id, request.Outline, choice.Conclude(found), t, req.Args)
+			return e.conclude(ctx, id, request.Outline, choice.Conclude(found), t, lastingVariables(req.Args, config.Ephemeral))
 		case round == maxRounds:
 			request.Config.Doubts = append(slices.Clip(request.Config.Doubts), fmt.Sprintf("%d plans in a row found changes in their context", round))
 		}
@@ -136,9 +136,9 @@ func checkDeletions(choice *scope.Choice, plan engine.Plan) error {
 }
 
 // conclude packs what an apply needs into the plan, and tells the store of it.
-func (e *Engine) conclude(ctx context.Context, id uuid.UUID, outline scope.Outline, c scope.Conclusion, t trial, args []string) (engine.Plan, error) {
+func (e *Engine) conclude(ctx context.Context, id uuid.UUID, outline scope.Outline, c scope.Conclusion, t trial, variables []string) (engine.Plan, error) {
 	e.summary = &c.Summary
-	e.ticket = &ticket{Plan: id, State: outline.State, Later: c.Later, Variables: filter(args, isVariable), Snapshot: t.state, Files: map[string][]byte{}}
+	e.ticket = &ticket{Plan: id, State: outline.State, Later: c.Later, Variables: variables, Snapshot: t.state, Files: map[string][]byte{}}
 	maps.Copy(e.ticket.Files, t.files)
 	maps.Copy(e.ticket.Files, t.Files)
 	for _, r := range outline.Records {

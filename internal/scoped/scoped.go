@@ -64,6 +64,8 @@ type Engine struct {
 	summary *scope.Summary
 	ticket  *ticket
 	courier *courier
+	// givenAgain holds the arguments by which the apply sets ephemeral variables.
+	givenAgain []string
 	// ready is true once the ticket's slice is laid out.
 	ready bool
 }

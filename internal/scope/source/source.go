@@ -38,7 +38,7 @@ type Config struct {
 	// Ephemeral names its ephemeral variables, in order.
 	Ephemeral []string
 	// Paths lists the files and directories outside the root module's own that it is known to read, such as local
-	// modules and variable files, as paths of the file system.
+	// modules and variable files, as paths of the file system. Those that it names by absolute paths are left out.
 	Paths []string
 
 	files []*file
@@ -66,6 +66,11 @@ func Load(fsys fs.FS, dir string, in Inputs, cache *Cache) (*Config, error) {
 		return nil, l.mistakes[:min(len(l.mistakes), maxMistakes)].Sorted()
 	}
 	c := &Config{Graph: graph, Paths: l.disk.paths(), files: root.files}
+	for _, d := range root.decls {
+		if name, isVariable := strings.CutPrefix(d.address, scope.Variable.Address("")); isVariable && d.is(setEphemeral) {
+			c.Ephemeral = append(c.Ephemeral, name)
+		}
+	}
 	c.Backend, _, _ = lastSetting(root.settings, setBackend)
 	_, _, c.Encrypted = lastSetting(root.settings, setEncryption)
 	return c, nil
