@@ -31,7 +31,7 @@ func (s *Session) load(in inputs) (*source.Config, error) {
 	}
 	s.parses.read(s.CacheDir, in.Dir)
 	cfg, err := source.Load(os.DirFS("/"), filepath.Join(".", in.Dir), source.Inputs{
-		Tofu: in.engine.TFName == engine.Tofu, Workspace: in.Workspace, Args: in.variables, Environ: in.environ, Host: true,
+		Tofu: in.engine.TFName == engine.Tofu, Workspace: in.Workspace, Args: in.variables, Environ: workflow.Inherited(in.environ), Host: true,
 	}, &s.parses.Cache)
 	if err != nil {
 		return nil, errors.New(workflow.PlainText(strings.TrimSpace(err.Error())))

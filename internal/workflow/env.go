@@ -68,6 +68,14 @@ func inherit(environ, secrets []string) map[string]string {
 	return env
 }
 
+// Inherited returns what steps get of a host's environment, if that has no secrets to withhold.
+func Inherited(environ []string) (inherited []string) {
+	for name, value := range inherit(environ, nil) {
+		inherited = append(inherited, name+"="+value)
+	}
+	return inherited
+}
+
 // isReserved reports a variable that is Stategraph's own, or that would make the engine log secrets or change workspace.
 func isReserved(name string) bool {
 	return strings.HasPrefix(name, "STATEGRAPH_") || strings.HasPrefix(name, "TF_LOG") || name == "TF_WORKSPACE"

@@ -190,7 +190,7 @@ func (d *disk) isLink(located string) bool {
 
 // visit notes that the configuration reads a file or a directory, and what that is a link to.
 func (d *disk) visit(name string) {
-	if located, err := d.locate(name); err == nil && !d.visited[located] {
+	if located, err := d.locate(name); err == nil && !path.IsAbs(name) && !d.visited[located] {
 		d.visited[located] = true
 		if target, err := d.followLinks(located); err == nil {
 			d.visited[target] = true
