@@ -14,7 +14,7 @@ import (
 // assignment is a value for a variable: an expression from a file, or else text from a flag or the environment.
 type assignment struct {
 	expr hcl.Expression
-	text string
+	text string // also the expression's source
 	// given is true if it is in no diff.
 	given bool
 }
@@ -108,7 +108,7 @@ func (l *loader) readVarFile(a *assignments, name string) {
 	l.syntaxErrors(f, 0, diags)
 	given := !l.isInTree(name)
 	for name, attr := range attrs {
-		a.values[name] = assignment{expr: attr.Expr, given: given}
+		a.values[name] = assignment{expr: attr.Expr, text: string(attr.Expr.Range().SliceBytes(src)), given: given}
 	}
 }
 

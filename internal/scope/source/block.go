@@ -71,7 +71,7 @@ func (b *block) setting(key settingKey) (string, bool) {
 	return "", false
 }
 
-// use is a string that is, or may be, a path.
+// use is an input from outside the configuration: mostly a string that is, or may be, a path.
 type use struct {
 	how  usage
 	path pattern
@@ -89,6 +89,7 @@ const (
 	evaluated              // by templatestring(), whose template may read anything
 	written                // by a resource, during the apply
 	derived                // by a data source, during every plan
+	volatile               // no path, but the name of a function such as timestamp
 )
 
 // digest is half of a SHA-256.

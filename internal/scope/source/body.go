@@ -12,6 +12,9 @@ import (
 // pathArguments are taken for paths even where they are absolute or not constant.
 var pathArguments = []string{"filename", "source", "source_dir", "source_file"}
 
+// inertBlocks are in no state.
+var inertBlocks = []string{"assert", "postcondition", "precondition", "provisioner", "validation"}
+
 // body scans the arguments and nested blocks of a body, but for the arguments to skip.
 func (s *scanner) body(body *hclsyntax.Body, skip ...string) {
 	for _, attr := range attributes(body) {
@@ -53,7 +56,7 @@ func (s *scanner) nested(b *hclsyntax.Block) {
 	case b.Type == "connection": // It is not evaluated unless there is a provisioner.
 		s.scanLeniently(func() { s.body(b.Body) })
 	default:
-		s.body(b.Body)
+		s.scanInert(slices.Contains(inertBlocks, b.Type), func() { s.body(b.Body) })
 	}
 }
 
@@ -83,16 +86,32 @@ func (s *scanner) resource(b *hclsyntax.Block) {
 			s.set(setValue, string(path))
 			s.scan(attr.Expr)
 		default:
-			s.argument(attr)
+			s.scanInert(ignoresChanges(b, attr.Name), func() { s.argument(attr) })
 		}
 	}
 	for _, nested := range b.Body.Blocks {
 		if nested.Type == "lifecycle" {
 			s.body(nested.Body, "ignore_changes")
 		} else {
-			s.nested(nested)
+			s.scanInert(ignoresChanges(b, nested.Type), func() { s.nested(nested) })
 		}
 	}
+}
+
+// ignoresChanges reports whether a resource ignores changes to the whole of an argument.
+func ignoresChanges(b *hclsyntax.Block, name string) bool {
+	for _, nested := range b.Body.Blocks {
+		attr := nested.Body.Attributes["ignore_changes"]
+		if nested.Type != "lifecycle" || attr == nil || name == "count" || name == "for_each" {
+			continue
+		}
+		list, ok := attr.Expr.(*hclsyntax.TupleConsExpr)
+		if !ok {
+			return hcl.ExprAsKeyword(unquoted(attr.Expr)) == "all"
+		}
+		return slices.ContainsFunc(list.Exprs, func(e hclsyntax.Expression) bool { return hcl.ExprAsKeyword(unquoted(e)) == name })
+	}
+	return false
 }
 
 // outputArgument names the argument, if any is known, that says where a block writes a file.

@@ -31,6 +31,17 @@ const (
 
 type lexer func(src []byte, name string, start hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)
 
+// bracket is an open one, with the number of operators that were pending before it.
+type bracket struct {
+	closer    hclsyntax.TokenType
+	operators int
+}
+
+var closers = map[hclsyntax.TokenType]hclsyntax.TokenType{
+	hclsyntax.TokenOParen: hclsyntax.TokenCParen, hclsyntax.TokenOBrack: hclsyntax.TokenCBrack, hclsyntax.TokenOBrace: hclsyntax.TokenCBrace,
+	hclsyntax.TokenTemplateInterp: hclsyntax.TokenTemplateSeqEnd, hclsyntax.TokenTemplateControl: hclsyntax.TokenTemplateSeqEnd,
+}
+
 // checkSize refuses native syntax that is not safe to parse.
 func checkSize(src []byte, lex lexer) hcl.Diagnostics {
 	if len(src) > maxBlockBytes {
@@ -41,17 +52,17 @@ func checkSize(src []byte, lex lexer) hcl.Diagnostics {
 	}
 	tokens, _ := lex(src, "", hcl.InitialPos)
 	var (
-		outer     []int // the operators that were pending at each open bracket
+		outer     []bracket
 		operators int
 		controls  int // open %{if} and %{for}
 	)
 	for i, token := range tokens {
 		switch token.Type {
 		case hclsyntax.TokenOParen, hclsyntax.TokenOBrack, hclsyntax.TokenOBrace, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			outer = append(outer, operators)
+			outer = append(outer, bracket{closers[token.Type], operators})
 		case hclsyntax.TokenCParen, hclsyntax.TokenCBrack, hclsyntax.TokenCBrace, hclsyntax.TokenTemplateSeqEnd:
-			if last := len(outer) - 1; last >= 0 {
-				operators, outer = outer[last], outer[:last]
+			if last := len(outer) - 1; last >= 0 && outer[last].closer == token.Type {
+				operators, outer = outer[last].operators, outer[:last]
 			}
 			if token.Type == hclsyntax.TokenCBrack {
 				operators++
@@ -59,7 +70,7 @@ func checkSize(src []byte, lex lexer) hcl.Diagnostics {
 		case hclsyntax.TokenComma, hclsyntax.TokenEqual:
 			operators = 0
 			if len(outer) > 0 {
-				operators = outer[len(outer)-1]
+				operators = outer[len(outer)-1].operators
 			}
 		case hclsyntax.TokenIdent:
 			controls = max(0, controls+controlStep(tokens[:i+1]))

@@ -21,7 +21,7 @@ type linker struct {
 	contents map[string]*content
 	// written and derived hold the nodes that make each file.
 	written, derived map[string][]string
-	// rendersAll is true if there is a templatestring call, which may be given any file that is read.
+	// rendersAll is true if a template may come from any file that is read or mentioned.
 	rendersAll bool
 }
 
@@ -40,7 +40,7 @@ func (l *loader) newLinker(root *module, uses map[string][]use) *linker {
 	for node, uses := range uses {
 		for _, u := range uses {
 			switch name, exact := k.name(u.path); {
-			case u.how == evaluated:
+			case u.how == evaluated, u.how == rendered && name == "":
 				k.rendersAll = true
 			case u.how == written && exact:
 				k.written[name] = append(k.written[name], node)
@@ -70,6 +70,8 @@ func (k *linker) name(p pattern) (name string, exact bool) {
 func (k *linker) link(to *links, u use) {
 	switch u.how {
 	case written, derived:
+	case volatile:
+		to.unproven = "it calls " + string(u.path) + "(), whose result is new in every plan"
 	case mentioned, named:
 		k.mention(to, u)
 	case globbed:
@@ -85,7 +87,7 @@ func (k *linker) read(to *links, u use) {
 	if _, rest, _ := strings.Cut(string(u.path), anything); slices.Contains(strings.Split(rest, "/"), "..") {
 		to.unproven = `it reads a path that has ".." after a part that is not constant`
 	}
-	render := u.how == rendered || u.how == evaluated || k.rendersAll
+	render := u.how == rendered
 	switch {
 	case exact && name == "":
 	case exact && k.derived[name] != nil:
@@ -186,7 +188,7 @@ func (k *linker) mentionPath(to *links, u use, certain bool) {
 // need adds an edge. If the content is rendered, what it reads in turn is linked too.
 func (k *linker) need(to *links, c *content, render bool) {
 	to.needs = append(to.needs, c.address)
-	if !render || c.rendered {
+	if !render && !k.rendersAll || c.rendered {
 		return
 	}
 	c.rendered = true

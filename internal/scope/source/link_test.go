@@ -2,6 +2,9 @@ package source_test
 
 import (
 	"io/fs"
+	"maps"
+	"slices"
+	"strings"
 	"testing"
 
 	"stategraph/internal/scope/source"
@@ -40,6 +43,9 @@ func TestFileEdges(t *testing.T) {
 		{name: "a template that is only read", files: input(`file("t.tpl")`), node: `file("t.tpl")`},
 		{name: "any template", files: input(`templatefile("src/${var.v}", {})`), node: `files("src")`, needs: `file("../shared/c.txt")`},
 		{name: "templatestring of a file", files: input(`[file("t.tpl"), templatestring(var.v, {})]`), node: `file("t.tpl")`, needs: `file("src/u.tpl")`},
+		{name: "a template passed to a module", node: `file("../shared/t.tpl")`, needs: `file("../shared/c.txt")`, files: tree{
+			"x.tf": "module \"m\" {\nsource = \"./m\"\nt = \"../shared/t.tpl\"\n}", "../shared/t.tpl": base["src/u.tpl"],
+			"m/m.tf": `variable "t" {}` + "\n" + resource(`input = templatefile(var.t, {})`)}},
 		{name: "escaped template", files: input(`"$${file(\"../shared/c.txt\")}"`), needs: `file("../shared/c.txt")`},
 		{name: "literals", files: input(`["a.txt", "src", "none", "/home/u/key.pub", "main.tf", "../shared/c.txt"]`), needs: `file("../shared/c.txt") file("a.txt") files("src")`},
 		{name: "separators", files: input(`[split(".", var.v), "${var.v}/${var.v}", "/", basename(path.cwd)]`), needs: "var.v"},
@@ -76,6 +82,21 @@ func TestUnproven(t *testing.T) {
 		{files: tree{"x.tf": `variable "v" {}`}, args: []string{"-var-file=/x"}, node: "var.v", reason: `the variable file "/x" cannot be read: it is outside the repository`},
 	} {
 		verify.Equal(t, load(t, tc.files, source.Inputs{Args: tc.args}).Unproven, map[string]string{tc.node: tc.reason})
+	}
+}
+
+func TestVolatileFunctions(t *testing.T) {
+	for body, node := range map[string]string{
+		`input = timestamp()`:           "terraform_data.x",
+		`input = templatefile("t", {})`: `file("t")`,
+		"input = { a = uuid() }\nlifecycle { ignore_changes = [input.b] }": "terraform_data.x",
+		"count = length(uuid())\nlifecycle { ignore_changes = all }":       "terraform_data.x",
+		"input = uuid()\nlifecycle { ignore_changes = [input] }":           "",
+		"input = uuid()\nlifecycle { ignore_changes = all }":               "",
+		`provisioner "local-exec" { command = timestamp() }`:               "",
+	} {
+		c := load(t, native(body).with(tree{"t": "${uuid()}"}), host)
+		verify.Equal(t, strings.Join(slices.Collect(maps.Keys(c.Unproven)), " "), node)
 	}
 }
 

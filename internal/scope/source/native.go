@@ -121,11 +121,15 @@ func parseChunks(files []*file, cache *Cache) {
 // mend joins each chunk that does not parse to those after it. If that does not help, it returns the mistakes, with
 // the offset from which their own count.
 func (f *file) mend(cache *Cache) (int, hcl.Diagnostics) {
+	const singleSteps = 16 // and then it doubles, so that a real mistake is found in linear time
 	mended := f.chunks[:0]
 	for rest := f.chunks; len(rest) > 0; {
 		c, taken := rest[0], 1
 		for !c.parsed.valid {
-			more := min(2*taken, len(rest))
+			more := min(taken+1, len(rest))
+			if taken >= singleSteps {
+				more = min(2*taken, len(rest))
+			}
 			if c.member != nil || more == taken || rest[more-1].end-c.start > maxBlockBytes {
 				_, diags := c.parse(f.src)
 				return c.start, diags

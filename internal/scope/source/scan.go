@@ -15,6 +15,8 @@ type scanner struct {
 	block
 	// lenient is true where the engine may not take a traversal for a reference.
 	lenient bool
+	// inert is true where a new value plans no change, as in a provisioner.
+	inert bool
 	// iterators are those of the enclosing dynamic blocks, and bound the names of the enclosing for expressions.
 	iterators []string
 	bound     []map[string]struct{}
@@ -32,6 +34,8 @@ var fileFunctions = map[string]usage{
 	"templatefile": rendered, "templatestring": evaluated,
 }
 
+var volatileFunctions = []string{"bcrypt", "plantimestamp", "timestamp", "uuid"}
+
 func (s *scanner) scan(expr hclsyntax.Expression) { _ = hclsyntax.Walk(expr, s) }
 
 func (s *scanner) scanLeniently(scan func()) {
@@ -39,6 +43,13 @@ func (s *scanner) scanLeniently(scan func()) {
 	s.lenient = true
 	scan()
 	s.lenient = was
+}
+
+func (s *scanner) scanInert(inert bool, scan func()) {
+	was := s.inert
+	s.inert = was || inert
+	scan()
+	s.inert = was
 }
 
 // Enter implements [hclsyntax.Walker].
@@ -96,8 +107,11 @@ func (s *scanner) call(call *hclsyntax.FunctionCallExpr) {
 		s.needProvider(names[:len(names)-1])
 		return
 	}
-	how, ok := fileFunctions[functionName(call)]
+	name := functionName(call)
+	how, ok := fileFunctions[name]
 	switch {
+	case slices.Contains(volatileFunctions, name) && !s.inert:
+		s.uses = append(s.uses, use{volatile, pattern(name)})
 	case !ok || len(call.Args) == 0:
 	case how == evaluated || call.ExpandFinal:
 		s.uses = append(s.uses, use{how, anything})

@@ -8,11 +8,11 @@ import (
 	"strings"
 )
 
-var fileCall = regexp.MustCompile(`(file\w*|templatestring)[\s]*[(#/]`)
+var outsideCall = regexp.MustCompile(`(file\w*|templatestring|timestamp|uuid|bcrypt)\s*[(#/]`)
 
-// mayRead is a quick test that passes every template that reads a file.
+// mayRead is a quick test that passes every template that reads a file, the clock or chance.
 func mayRead(src []byte) bool {
-	return (bytes.Contains(src, []byte("${")) || bytes.Contains(src, []byte("%{"))) && fileCall.Match(src)
+	return (bytes.Contains(src, []byte("${")) || bytes.Contains(src, []byte("%{"))) && outsideCall.Match(src)
 }
 
 // templateUses lists what a template reads. Text that is no template reads nothing.

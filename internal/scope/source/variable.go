@@ -1,6 +1,7 @@
 package source
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -104,6 +105,9 @@ func typeOf(d *decl) constraint {
 
 // conform converts a value if it can, so that "1" from a flag is the 1 of a file.
 func (c constraint) conform(value cty.Value) cty.Value {
+	if isVast(value) {
+		return value
+	}
 	if c.defaults != nil && !value.IsNull() {
 		value = c.defaults.Apply(value)
 	}
@@ -123,21 +127,35 @@ func constantValue(expr hcl.Expression) (cty.Value, bool) {
 
 // isCheap is false where a short expression can have a vast value.
 func isCheap(expr hclsyntax.Expression) bool {
-	const maxExponent = 1024
 	cheap := true
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		switch e := node.(type) {
-		case *hclsyntax.ForExpr:
+		case *hclsyntax.ForExpr, *hclsyntax.BinaryOpExpr:
 			cheap = false
 		case *hclsyntax.LiteralValueExpr:
-			if e.Val.Type() == cty.Number && !e.Val.IsNull() {
-				exponent := e.Val.AsBigFloat().MantExp(nil)
-				cheap = cheap && max(exponent, -exponent) <= maxExponent
-			}
+			cheap = cheap && !isVast(e.Val)
 		}
 		return nil
 	})
 	return cheap
+}
+
+var vastNumber = regexp.MustCompile(`^[-+]?[\d.]+[eEpP][-+]?\d{4,}$`)
+
+// isVast is true of a value with a number that takes long to write out.
+func isVast(value cty.Value) bool {
+	const maxExponent = 4096
+	for _, v := range cty.DeepValues(value) {
+		if text, ok := stringOf(v); ok && vastNumber.MatchString(text) {
+			return true
+		}
+		if v.Type() == cty.Number && !v.IsNull() {
+			if exponent := v.AsBigFloat().MantExp(nil); max(exponent, -exponent) > maxExponent {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // mentions lists the strings in a variable's value that may be paths.
