@@ -123,10 +123,14 @@ func TestOnceTellsTheStory(t *testing.T) {
 		"app-team commented on #2: stategraph apply", "│ Apply refused", "locked by #1", "✗ stategraph apply",
 		"network-team merged #1", "│ #1 no longer blocks", "Plan: 1 to add, 0 to change, 0 to destroy",
 		"app-team commented on #2: stategraph apply", "│ Apply succeeded",
-		"app-team merged #2", "The demo has stopped",
+		"app-team merged #2",
+		"data-team opened #3", "scope: 1 of 1 resource", "app-team opened #4",
+		"data-team commented on #3: stategraph apply", "app-team commented on #4: stategraph apply", "│ Apply succeeded", "│ Apply succeeded",
+		"network-team opened #5", "│ Plan refused", "locked by #3",
+		"you ran stategraph query", "terraform_data.database  large  data-team", "The demo has stopped",
 	)
 	d.end(0)
-	for _, unwanted := range []string{"\x1b", "<!--", "<details", "</", "|--", "```", "level=", "#3"} {
+	for _, unwanted := range []string{"\x1b", "<!--", "<details", "</", "|--", "```", "level=", "#6"} {
 		if strings.Contains(d.shown.String(), unwanted) {
 			t.Errorf("the output holds %q", unwanted)
 		}
@@ -142,20 +146,20 @@ func TestPipedLinesAreCarriedOutInTurn(t *testing.T) {
 		answers []string
 	}{
 		{"stategraph help", []string{"│ Stategraph commands"}},
-		{"looks good", []string{"you commented on #3: looks good", "The bot answers only commands"}},
+		{"looks good", []string{"you commented on #6: looks good", "The bot answers only commands"}},
 		{"/nonsense", []string{"there is no command /nonsense"}},
 		{"/switch 9", []string{"there is no #9"}},
 		{"stategraph apply", []string{"│ Apply succeeded"}},
-		{"/open app", []string{"you opened #4", "│ Plan: 1 to add, 1 to destroy"}},
-		{"stategraph apply", []string{"│ Apply refused", "locked by #3"}},
-		{"/switch 3", nil},
-		{"/merge", []string{"you merged #3", "│ #3 no longer blocks", "│ Plan: 1 to add"}},
-		{"/push", []string{"#3 is merged"}},
-		{"/switch 4", nil},
-		{"/push network", []string{"you pushed to #4", "│ Plan: 2 to add"}},
-		{"/close", []string{"you closed #4"}},
-		{"/pulls", []string{"#3  merged", "* #4  closed"}},
-		{"/reopen", []string{"you reopened #4"}},
+		{"/open app", []string{"you opened #7", "│ Plan: 1 to add, 1 to destroy"}},
+		{"stategraph apply", []string{"│ Apply refused", "locked by #6"}},
+		{"/switch 6", nil},
+		{"/merge", []string{"you merged #6", "│ #6 no longer blocks", "│ Plan: 1 to add"}},
+		{"/push", []string{"#6 is merged"}},
+		{"/switch 7", nil},
+		{"/push network", []string{"you pushed to #7", "│ Plan: 2 to add"}},
+		{"/close", []string{"you closed #7"}},
+		{"/pulls", []string{"#6  merged", "* #7  closed"}},
+		{"/reopen", []string{"you reopened #7"}},
 		{"stategraph plan dir:app", []string{"│ Plan: 1 to add"}},
 		{"/status", []string{"stategraph plan: app default"}},
 		{"/help", []string{"/switch N"}},
@@ -166,7 +170,7 @@ func TestPipedLinesAreCarriedOutInTurn(t *testing.T) {
 		_, err := io.WriteString(d.stdin, step.line+"\n")
 		must(t, err)
 	}
-	d.expect("you opened #3", "│ Plan: 1 to add")
+	d.expect("you opened #6", "│ Plan: 1 to add")
 	for _, step := range steps {
 		d.expect("> " + step.line)
 		d.expect(step.answers...)
@@ -223,6 +227,6 @@ func TestNamesEveryMissingProgram(t *testing.T) {
 func TestOnGitLab(t *testing.T) {
 	t.Parallel()
 	d := start(t, nil, "--forge", "gitlab", "--once")
-	d.expect("stand-in for GitLab", "A merge request gets a plan", "commented on !1", "locked by !1", "merged !2")
+	d.expect("stand-in for GitLab", "A merge request gets a plan", "commented on !1", "locked by !1", "merged !2", "locked by !3")
 	d.end(0)
 }

@@ -95,7 +95,7 @@ func parseRequest(line string) (request, error) {
 		}
 	case (r.verb == doOpen || r.verb == doPush) && len(args) == 1:
 		if r.root = args[0]; !slices.Contains(roots, r.root) {
-			return request{}, fmt.Errorf("there is no root %.40s; the roots are %s", r.root, strings.Join(roots, " and "))
+			return request{}, fmt.Errorf("there is no root %.40s; the roots are %s", r.root, strings.Join(roots, ", "))
 		}
 	case r.verb == doSwitch || len(args) > 0:
 		return request{}, misused

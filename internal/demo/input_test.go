@@ -35,7 +35,7 @@ func TestParseRequestSaysWhatIsWrong(t *testing.T) {
 		"/switch two":                  "usage: /switch N",
 		"/merge 2":                     "usage: /merge",
 		"/open app network":            "usage: /open [ROOT]",
-		"/open database":               "the roots are app and network",
+		"/open database":               "the roots are app, network, services",
 		strings.Repeat("x", maxLine+1): "longer than 64 KiB",
 	} {
 		if _, err := parseRequest(line); err == nil || !strings.Contains(err.Error(), want) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"stategraph/internal/sandbox"
+	"stategraph/internal/shellword"
 )
 
 // sample holds the repository as it starts, under repo, and the files that the story adds to it, under changes.
@@ -17,18 +18,20 @@ var sample embed.FS
 const (
 	repoPath   = "example/infra"
 	configPath = ".stategraph/config.yml"
+	meetPath   = "services/meet.sh"
 
 	networkTeam = "network-team"
 	appTeam     = "app-team"
+	dataTeam    = "data-team"
 	// visitor is whoever is at the prompt.
 	visitor = "you"
 )
 
 // roots lists the sample's roots.
-var roots = []string{"app", "network"}
+var roots = []string{"app", "network", "services"}
 
-// sampleRepo returns the repository's first commit, set up for an engine.
-func sampleRepo(engine string) (sandbox.Files, error) {
+// sampleRepo returns the repository's first commit, set up for an engine and with a directory in which applies can meet.
+func sampleRepo(engine, meetingPlace string) (sandbox.Files, error) {
 	const dir = "sample/repo"
 	files := sandbox.Files{}
 	err := fs.WalkDir(sample, dir, func(path string, entry fs.DirEntry, err error) error {
@@ -39,7 +42,8 @@ func sampleRepo(engine string) (sandbox.Files, error) {
 		files[strings.TrimPrefix(path, dir+"/")] = string(content)
 		return err
 	})
-	files[configPath] = strings.Replace(files[configPath], "name: tofu", "name: "+engine, 1)
+	files[configPath] = strings.ReplaceAll(files[configPath], ": tofu", ": "+engine)
+	files[meetPath] = strings.Replace(files[meetPath], "MEETING_PLACE", shellword.Quote(meetingPlace), 1)
 	return files, err
 }
 

@@ -27,9 +27,6 @@ type scene struct {
 }
 
 func (s *session) story() []scene {
-	applies := func(user string, pull int) func() error {
-		return func() error { return s.comment(s.pulls[pull-1], user, "stategraph apply") }
-	}
 	merges := func(user string, pull int) func() error {
 		return func() error { return s.merge(s.pulls[pull-1], user) }
 	}
@@ -41,7 +38,7 @@ func (s *session) story() []scene {
 	}, {
 		title:     "A comment applies it",
 		narration: "The very plan that was posted is applied, before the merge. From now until that merge, #1 holds the lock on `network`.",
-		act:       applies(networkTeam, 1),
+		act:       s.applies(networkTeam, 1),
 		pull:      1, says: []string{"Apply succeeded", "release its locks"}, apply: vcs.StatusSuccess,
 	}, {
 		title: "A second pull request changes the same root",
@@ -52,7 +49,7 @@ func (s *session) story() []scene {
 	}, {
 		title:     "The lock stops its apply",
 		narration: "This is the accident that locks are for.",
-		act:       applies(appTeam, 2),
+		act:       s.applies(appTeam, 2),
 		pull:      2, says: []string{"Apply refused", "locked by #1"}, apply: vcs.StatusFailure,
 	}, {
 		title:     "Merging the first frees the second",
@@ -62,7 +59,7 @@ func (s *session) story() []scene {
 	}, {
 		title:     "The second is applied",
 		narration: "The command that was refused now goes through.",
-		act:       applies(appTeam, 2),
+		act:       s.applies(appTeam, 2),
 		pull:      2, says: []string{"Apply succeeded"}, apply: vcs.StatusSuccess,
 	}, {
 		title:     "The second is merged",
@@ -70,6 +67,10 @@ func (s *session) story() []scene {
 		act:       merges(appTeam, 2),
 		pull:      2, apply: vcs.StatusSuccess,
 	}}
+}
+
+func (s *session) applies(user string, pull int) func() error {
+	return func() error { return s.comment(s.pulls[pull-1], user, "stategraph apply") }
 }
 
 func (s *session) opens(author, title, path string) func() error {
@@ -83,9 +84,9 @@ func (s *session) opens(author, title, path string) func() error {
 }
 
 func (s *session) tellStory(ctx context.Context) error {
-	s.say(fmt.Sprintf("The repository `%s` has two roots, `network` and `app`. Their resources are all `terraform_data`, "+
+	s.say(fmt.Sprintf("The repository `%s` has three roots: `network`, `app` and `services`. Their resources are all `terraform_data`, "+
 		"so `%s` downloads nothing and needs no cloud. The people are scripted; the bot's comments are real.", repoPath, s.engine))
-	story := s.story()
+	story := append(s.story(), s.finale(ctx)...)
 	for i, sc := range story {
 		sc.title = fmt.Sprintf("%d/%d  %s", i+1, len(story), sc.title)
 		if err := s.perform(ctx, sc); err != nil {
@@ -101,7 +102,7 @@ func (s *session) handOver(ctx context.Context) error {
 		title:     "Your turn",
 		narration: "That was the story; scroll up to read it at your own pace. Here is a pull request of your own.",
 		act:       s.opens(visitor, "Add a web server", "app/web_server.tf"),
-		pull:      3, says: []string{"Plan: 1 to add\n"}, apply: vcs.StatusPending,
+		pull:      6, says: []string{"Plan: 1 to add\n"}, apply: vcs.StatusPending,
 	})
 	if err != nil {
 		return err
@@ -110,7 +111,7 @@ func (s *session) handOver(ctx context.Context) error {
 	s.say("Each apply has put its state in the graph. To query that from another terminal:")
 	s.block(`  export STATEGRAPH_API_BASE=`+s.serverURL+` STATEGRAPH_API_KEY="$(cat `+shellword.Quote(s.keyFile)+`)"`,
 		`  stategraph query "SELECT state_name, address FROM instances"`)
-	s.say(s.words("What you type is a comment on #3. Try `stategraph apply`, then `/open app` for a second pull request that runs into your lock. " +
+	s.say(s.words("What you type is a comment on #6. Try `stategraph apply`, then `/open app` for a second pull request that runs into your lock. " +
 		"`/help` lists what else you can do, and `/quit` ends the demo. The log links work until then."))
 	return nil
 }

@@ -108,7 +108,7 @@ func (w *world) startDatabase(ctx context.Context) error {
 }
 
 func (w *world) startForge() error {
-	files, err := sampleRepo(w.engine)
+	files, err := sampleRepo(w.engine, w.dir)
 	if err != nil {
 		return err
 	}
@@ -119,7 +119,7 @@ func (w *world) startForge() error {
 	if w.repo, err = w.forge.CreateRepo(repoPath, files); err != nil {
 		return err
 	}
-	for _, user := range []string{networkTeam, appTeam, visitor} {
+	for _, user := range []string{networkTeam, appTeam, dataTeam, visitor} {
 		w.repo.SetRole(user, vcs.RoleWrite)
 	}
 	return nil

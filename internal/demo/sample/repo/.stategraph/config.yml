@@ -7,3 +7,10 @@ dirs:
     tags: [shared]
   app:
     tags: [service]
+
+# This root's state is in the graph, so a pull request plans and locks only the resources that it needs.
+workflows:
+  - tag_query: dir:services
+    engine:
+      name: stategraph
+      tf_cmd: tofu

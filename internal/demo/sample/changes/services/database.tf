@@ -1,0 +1,7 @@
+resource "terraform_data" "database" {
+  input = "large"
+
+  provisioner "local-exec" {
+    command = "sh meet.sh database queue"
+  }
+}

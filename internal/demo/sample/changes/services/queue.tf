@@ -1,0 +1,7 @@
+resource "terraform_data" "queue" {
+  input = "fifo"
+
+  provisioner "local-exec" {
+    command = "sh meet.sh queue database"
+  }
+}

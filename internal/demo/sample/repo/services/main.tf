@@ -1,0 +1,1 @@
+# Several teams keep their services here, in one state.
