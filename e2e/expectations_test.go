@@ -27,7 +27,7 @@ import (
 var expectations = map[string]func(w *world, ts *testscript.TestScript, neg bool, args []string){
 	"said": (*world).said, "status": (*world).status, "locks": (*world).locks, "live": (*world).live, "ran": (*world).ran,
 	"await": (*world).await, "shown": (*world).shown, "no-secret-in": (*world).noSecretIn, "reacted": (*world).reacted, "capture": (*world).capture,
-	"forge": (*world).onForge, "pipelines": (*world).pipelines,
+	"resources": (*world).resources, "forge": (*world).onForge, "pipelines": (*world).pipelines,
 	"sql": (*world).sql, "post": (*world).post, "get": (*world).getStatus, "mirror-refused": (*world).mirrorRefused,
 }
 
@@ -103,11 +103,17 @@ func (w *world) locks(ts *testscript.TestScript, _ bool, args []string) {
 		FROM locks ORDER BY holder, dir, workspace`), args)
 }
 
+func (w *world) resources(ts *testscript.TestScript, _ bool, args []string) {
+	equal(ts, "the locked resources", w.strings(ts, `
+		SELECT pull_number || ':' || address FROM lock_overviews, unnest(coalesce(scope, '{all}')) address
+		WHERE kind = 'resources' AND (address = 'all' OR address LIKE 'terraform_data.%') ORDER BY 1`), args)
+}
+
 func (w *world) sql(ts *testscript.TestScript, _ bool, args []string) {
 	equal(ts, args[0], w.strings(ts, args[0]), args[1:])
 }
 
-// live compares the inputs of the resources in a root's real state, in order of their names.
+// live compares the inputs of the resources in a root's state file or bound state, in order of their names.
 func (w *world) live(ts *testscript.TestScript, _ bool, args []string) {
 	var state struct {
 		Resources []struct {
@@ -120,7 +126,9 @@ func (w *world) live(ts *testscript.TestScript, _ bool, args []string) {
 	if data, err := os.ReadFile(w.statePath(args[0])); !errors.Is(err, fs.ErrNotExist) && len(data) > 0 {
 		ts.Check(errors.Join(err, json.Unmarshal(data, &state)))
 	}
-	var inputs []string
+	inputs := w.strings(ts, `
+		SELECT attributes #>> '{input,value}' FROM instances i JOIN states s ON s.id = state_id
+		WHERE NOT mirror AND dir = '`+args[0]+`' AND until IS NULL ORDER BY address`)
 	for _, r := range state.Resources {
 		if r.Mode != "managed" {
 			continue

@@ -25,6 +25,7 @@ var update = flag.Bool("update", false, "rewrite the golden conversations")
 func TestMain(m *testing.M) { os.Exit(stage.Main(m)) }
 
 func TestLocks(t *testing.T)      { playAll(t, "locks") }
+func TestResources(t *testing.T)  { playAll(t, "resources") }
 func TestFaults(t *testing.T)     { playAll(t, "faults") }
 func TestDurability(t *testing.T) { playAll(t, "durability") }
 func TestPlans(t *testing.T)      { playAll(t, "plans") }
@@ -41,7 +42,7 @@ func TestGitLab(t *testing.T) {
 	play(t, sandbox.GitLab, scenarios(t, sandbox.GitLab, quickOnGitLab...))
 }
 
-var quickOnGitLab = []string{"gitlab/*", "faults/04-*", "faults/14-*", "locks/row04-*", "automation/automerge-strategies"}
+var quickOnGitLab = []string{"gitlab/*", "faults/04-*", "faults/14-*", "locks/row04-*", "resources/disjoint-*", "automation/automerge-strategies"}
 
 func playAll(t *testing.T, topic string) {
 	play(t, sandbox.GitHub, scenarios(t, sandbox.GitHub, topic+"/*"))

@@ -16,10 +16,12 @@ import (
 	"stategraph/internal/keptstate"
 	"stategraph/internal/keyring"
 	"stategraph/internal/protocol"
+	"stategraph/internal/pull"
 	"stategraph/internal/run"
 	"stategraph/internal/tenant"
 	"stategraph/internal/testkit/must"
 	"stategraph/internal/testkit/verify"
+	"stategraph/lockmgr"
 )
 
 func wantIs(t *testing.T, err, want error) {
@@ -129,6 +131,23 @@ func TestAnApplyThatNeverStartedIsRequeued(t *testing.T) {
 	wantStatus(t, first.Start(w.ctx), http.StatusGone)
 	verify.Equal(t, string(must.Get(second.Plan(w.ctx, 0))), "secret plan of app")
 	must.Do(second.Start(w.ctx))
+}
+
+func TestOnlyDifferentPullRequestsSlicesAreAppliedTogether(t *testing.T) {
+	w := newWorld(t)
+	apply := func(number int, dir string, slice *lockmgr.Slice) error {
+		w.pull = must.Get(pull.Ensure(w.ctx, w.Pool, w.pull.Repo, number))
+		task := run.Task{Spec: protocol.Task{Op: protocol.OpApply, Dir: dir, Workspace: "default"}, Slice: slice}
+		return w.edit(run.Edits{Queue: []*run.Run{{ID: uuid.New(), Kind: protocol.Apply, Tasks: []run.Task{task}}}})
+	}
+	part := &lockmgr.Slice{Scope: []string{"terraform_data.a"}}
+	must.Do(apply(1, "app", part))
+	must.Do(apply(2, "app", &lockmgr.Slice{}))
+	must.Do(apply(3, "other", nil))
+	for _, err := range []error{apply(1, "app", part), apply(3, "app", nil), apply(4, "other", part)} {
+		wantSays(t, err, "tasks_one_apply_at_a_time")
+	}
+	verify.Equal(t, must.Get(run.AppliesSince(w.ctx, w.Pool, w.pull.Repo.ID, 0))[0].Slice, part)
 }
 
 func TestALostApplyKeepsItsDirspaceUntilItReports(t *testing.T) {
