@@ -16,9 +16,7 @@ import (
 
 // queueApply takes the locks and queues the apply, for a verdict that allows it.
 func (p *pass) queueApply(asked pull.Comment, route run.Route, targets []*progress.Standing) []*run.Run {
-	if route == run.ByAutoapprove {
-		p.needWhole(targets)
-	}
+	p.needWhole(route, targets)
 	p.lockForApply()
 	return p.queue(protocol.Apply, route, asked, targets, func(r *run.Run, s *progress.Standing) run.Task {
 		if route == run.ByAutoapprove {

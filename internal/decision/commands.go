@@ -82,11 +82,11 @@ func (p *pass) runCommand(c pull.Comment, cmd command.Command, kind protocol.Kin
 	}
 
 	var v policy.Verdict
-	if req.Route == run.ByAutoapprove {
-		p.needWhole(req.Asked)
-	}
 	if kind == protocol.Apply {
-		v = policy.Apply(req)
+		p.needWhole(req.Route, req.Asked)
+		if v = policy.Apply(req); !policy.Has[policy.Locked](v.Reasons) {
+			p.needWhole(req.Route, nil) // it has nothing to wait for
+		}
 	} else {
 		if cmd.Query.IsEmpty() {
 			req.Asked = p.currentLayer(req.Asked)

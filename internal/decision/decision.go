@@ -82,7 +82,7 @@ type pass struct {
 	// lockedOnMerge is true in the pass that takes a merge's locks.
 	lockedOnMerge bool
 	// unplanned holds the dirspaces that a command asks to apply without a plan.
-	unplanned []dirspace.Key
+	unplanned map[dirspace.Key]bool
 	// preview is what stands in the way of an apply once all is decided.
 	preview policy.Verdict
 	// says holds the comments, in order. They are written last, so that each can tell how things stand in the end.

@@ -3,6 +3,7 @@ package decision
 import (
 	"slices"
 
+	"stategraph/dirspace"
 	"stategraph/internal/change"
 	"stategraph/internal/progress"
 	"stategraph/internal/run"
@@ -19,7 +20,7 @@ func (p *pass) updateNeeds() {
 	var needs []lockmgr.Need
 	for _, s := range p.board.Standings {
 		slice := s.Needs()
-		if slices.Contains(p.unplanned, s.Key) {
+		if p.unplanned[s.Key] {
 			slice = lockmgr.Slice{Whole: true}
 		}
 		if s.Claim.ByResource && !slice.Empty() {
@@ -29,13 +30,12 @@ func (p *pass) updateNeeds() {
 	p.Ledger.SetNeeds(p.Record.Number, needs)
 }
 
-// needWhole claims the whole states of the dirspaces that are up for an apply without a plan.
-func (p *pass) needWhole(asked []*progress.Standing) {
-	p.unplanned = nil
+// needWhole claims the whole states of the dirspaces that a route would apply without a plan, and of no others.
+func (p *pass) needWhole(route run.Route, asked []*progress.Standing) {
+	p.unplanned = map[dirspace.Key]bool{}
 	for _, s := range asked {
-		if s.Claim.ByResource && s.Kind == change.Root && p.board.Reached(s) && (s.Open() || s.Phase == progress.Ready || s.Phase == progress.Planning) {
-			p.unplanned = append(p.unplanned, s.Key)
-		}
+		wanted := s.Open() || s.Phase == progress.Ready || s.Phase == progress.Planning
+		p.unplanned[s.Key] = route == run.ByAutoapprove && wanted && s.Kind == change.Root && p.board.Reached(s)
 	}
 	p.updateNeeds()
 }

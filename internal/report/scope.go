@@ -52,7 +52,7 @@ func (w Writer) scopes(entries []entry) []string {
 			lines = append(lines, "- Widened for "+count(more, "more reason"))
 		}
 		if len(s.LeftOut) > 0 {
-			lines = append(lines, "- Left out, as no part of this change:\n"+w.reasonList("  - ", s.LeftOut, listed))
+			lines = append(lines, w.reasonList("- Left out: ", s.LeftOut, listed))
 		}
 		if len(s.Later) > 0 {
 			lines = append(lines, "- Worked out after the apply: "+list(s.Later, code))
@@ -83,10 +83,10 @@ func (w Writer) scopeDetails(entries []entry) []detail {
 func (w Writer) reasonList(bullet string, reasons []scope.Reason, most int) string {
 	var lines []string
 	for _, r := range reasons[:min(len(reasons), most)] {
-		lines = append(lines, bullet+code(r.Address)+": "+w.phrase(r.Text))
+		lines = append(lines, bullet+code(r.Address)+" "+w.phrase(r.Text))
 	}
 	if more := len(reasons) - most; more > 0 {
-		lines = append(lines, fmt.Sprintf("%sand %d more", bullet, more))
+		lines = append(lines, fmt.Sprintf("%s%d more", bullet, more))
 	}
 	return strings.Join(lines, "\n")
 }
