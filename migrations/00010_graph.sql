@@ -109,8 +109,9 @@ CREATE TABLE plan_parts (
     -- At admission: whether its pull request held locks on the state, and the state's version.
     locked         boolean NOT NULL DEFAULT false,
     began_at       bigint  NOT NULL DEFAULT 0,
-    -- The serial of the latest file delivered, or -1.
-    delivered      bigint  NOT NULL DEFAULT -1,
+    -- The latest file delivered, and a keyed hash of it, which is null before the first.
+    serial         bigint  NOT NULL DEFAULT 0,
+    digest         bytea,
     -- The state's revision as the transaction last left it.
     left_at        bigint  NOT NULL DEFAULT 0,
     PRIMARY KEY (transaction_id, state_id)

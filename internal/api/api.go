@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/go-chi/chi/v5"
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"stategraph/internal/auth"
@@ -33,6 +34,8 @@ type Services struct {
 	Auth  auth.Service
 	Graph *graph.Store
 	Query *query.Service
+	// Discover, unless it is nil, asks the forges for a repository that has sent no webhook yet, and adopts it.
+	Discover func(ctx context.Context, tenant uuid.UUID, name string)
 	// Version is the server's.
 	Version string
 	Log     *slog.Logger

@@ -6,6 +6,7 @@ import (
 
 	"stategraph/internal/auth"
 	"stategraph/internal/graph"
+	"stategraph/internal/refusal"
 	"stategraph/internal/repo"
 )
 
@@ -26,6 +27,10 @@ func (a *api) bindingRoutes() []route {
 				return st, err
 			}
 			in, err := repo.Named(ctx, a.Pool, c.tenant(), r.Repository)
+			if refusal.KindOf(err) == refusal.NotFound && a.Discover != nil {
+				a.Discover(ctx, c.tenant(), r.Repository)
+				in, err = repo.Named(ctx, a.Pool, c.tenant(), r.Repository)
+			}
 			if err != nil {
 				return st, err
 			}

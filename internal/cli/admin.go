@@ -14,6 +14,7 @@ import (
 	"stategraph/config"
 	"stategraph/dirspace"
 	"stategraph/internal/charset"
+	"stategraph/internal/graph"
 	"stategraph/internal/keptstate"
 	"stategraph/internal/repo"
 	"stategraph/internal/run"
@@ -73,7 +74,8 @@ func newAdminCommand() *cobra.Command {
 		Use:   "resolve RUN",
 		Short: "Declare that an apply whose worker vanished is no longer running",
 		Long: `Declare that an apply whose worker vanished is no longer running, so that its dirspaces can be applied again.
-Make sure first that the engine has stopped. The apply counts as failed, and the pull request keeps its locks.`,
+Make sure first that the engine has stopped. The apply counts as failed, and the pull request keeps its locks.
+With the engine stategraph its transactions keep theirs too, until "tx deliver" or "tx abort"; this names them.`,
 		Args: cobra.ExactArgs(1),
 		RunE: withStore(resolve),
 	})
@@ -89,6 +91,14 @@ func resolve(cmd *cobra.Command, args []string, store *server.Store) error {
 	}
 	if err := run.Resolve(cmd.Context(), store.Pool, store.Jobs, id); err != nil {
 		return err
+	}
+	applying, err := graph.ApplyingIn(cmd.Context(), store.Pool, id)
+	if err != nil {
+		return fmt.Errorf("the run is resolved, but: %w", err)
+	}
+	for _, t := range applying {
+		printLine(cmd.OutOrStdout(), 0, "Its transaction on %s still holds resource locks. `stategraph tx show %s` says what it made, and where its state file was. "+
+			"End it with `stategraph tx deliver %[2]s FILE` if you have that file, or else with `stategraph tx abort %[2]s`.", txStates(t), t.ID)
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), "Resolved. Comment `stategraph plan` on the pull request to see what the apply left.")
 	return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
+	"stategraph/internal/api"
 	"stategraph/internal/client"
 	"stategraph/internal/graph"
 	"stategraph/internal/statedir"
@@ -62,14 +63,15 @@ func newStatesCommand() *cobra.Command {
 	list := calling(&cobra.Command{Use: "list", Short: "List the states"}, listFormats, func(r remote, _ []string) error {
 		return stateColumns.list(r, client.Call{Path: []string{"states"}}, 0)
 	})
-	return group("states", "Make, list, export and delete states", newStatesCreateCommand(), list, newSummaryCommand(), newExportCommand(), newDeleteCommand())
+	return group("states", "Make, list, bind, export and delete states",
+		newStatesCreateCommand(), list, newSummaryCommand(), newBindCommand(), newExportCommand(), newDeleteCommand())
 }
 
 var stateColumns = columns[graph.State]{
-	header: []string{"name", "workspace", "kind", "serial", "instances", "updated_at", "id", "group_id"},
+	header: []string{"name", "workspace", "kind", "serial", "instances", "updated_at", "id", "group_id", "repository", "dir"},
 	cells: func(st graph.State) []string {
 		return []string{st.Name.Name, st.Workspace, stateKind(st), strconv.FormatInt(st.Serial, 10), strconv.Itoa(st.Instances),
-			moment(&st.UpdatedAt), st.ID.String(), st.Group.String()}
+			moment(&st.UpdatedAt), st.ID.String(), st.Group.String(), st.Repository, st.Dir}
 	},
 }
 
@@ -98,11 +100,46 @@ func newSummaryCommand() *cobra.Command {
 			return err
 		}
 		return describe(r, s, fields(
-			"State", s.String(), "Id", s.ID.String(), "Kind", stateKind(s.State), "Lineage", s.Lineage, "Serial", strconv.FormatInt(s.Serial, 10),
+			"State", s.String(), "Id", s.ID.String(), "Kind", stateKind(s.State), "Repository", s.Repository, "Dir", s.Dir,
+			"Lineage", s.Lineage, "Serial", strconv.FormatInt(s.Serial, 10),
 			"Engine", s.TerraformVersion, "Updated", moment(&s.UpdatedAt), "Deleted", moment(s.DeletedAt), "Locked by", optional(s.LockedBy),
 			"Resources", strconv.Itoa(s.Resources), "Instances", strconv.Itoa(s.Instances), "Tainted", nonZero(s.Tainted), "Deposed", nonZero(s.Deposed),
 			"Modules", strconv.Itoa(s.Modules), "Outputs", strconv.Itoa(s.Outputs), "Providers", strings.Join(s.Providers, ", "),
 		), typeColumns.of(s.Types))
+	})
+}
+
+func newBindCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "bind STATE --repo OWNER/NAME --dir DIR",
+		Short: "Make a state that of a repository's directory, for the engine stategraph",
+		Long: `Make a state that of a repository's directory, in the state's own workspace. Pull requests there that use the engine
+stategraph then read and change it, and can reach no other. STATE is an id, NAME or NAME:WORKSPACE.`,
+		Example: "  stategraph states bind network:prod --repo acme/infra --dir network\n  stategraph states bind network:prod --unbind",
+		Args:    arguments(1),
+	}
+	var to api.BindRequest
+	cmd.Flags().StringVar(&to.Repository, "repo", "", "the repository's `path`, as OWNER/NAME or INSTALLATION:OWNER/NAME")
+	cmd.Flags().StringVar(&to.Dir, "dir", "", "the `directory`, from the repository's root")
+	unbind := cmd.Flags().Bool("unbind", false, "take the state from its directory instead")
+	return calling(cmd, objectFormats, func(r remote, args []string) error {
+		call := client.Call{Path: []string{"states", args[0], "binding"}}
+		switch {
+		case *unbind && to == api.BindRequest{}:
+			call.Method = http.MethodDelete
+			st, err := client.Do[graph.State](r.Context(), r.api, call)
+			if err != nil {
+				return err
+			}
+			return report(r, st, "%s is bound to no directory.", st)
+		case *unbind || to.Repository == "" || to.Dir == "":
+			return errors.New("give both --repo and --dir, or else --unbind")
+		}
+		st, err := client.Post[graph.State](r.Context(), r.api, call, to)
+		if err != nil {
+			return err
+		}
+		return report(r, st, "Bound %s to %s in %s.", st, st.Dir, st.Repository)
 	})
 }
 

@@ -3,13 +3,19 @@ package cli
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"stategraph/internal/charset"
 	"stategraph/internal/client"
 	"stategraph/internal/graph"
+	"stategraph/internal/table"
+	"stategraph/internal/tfstate"
+	"stategraph/internal/txn"
+	"stategraph/lockmgr"
 )
 
 // recent is how many of a listing that only grows are shown by default.
@@ -30,25 +36,78 @@ func newTxCommand() *cobra.Command {
 	show := calling(&cobra.Command{Use: "show ID", Short: "Describe a transaction, and list what it changed", Args: arguments(1)}, listFormats, showTx)
 	abort := calling(&cobra.Command{
 		Use:   "abort ID",
-		Short: "End a transaction whose engine is dead, and release its lock",
-		Long: `End a transaction and release its lock. What it wrote stays, and its later writes are refused, so make sure
-first that its engine has stopped.`,
+		Short: "End a transaction whose engine is dead, and release its locks",
+		Long: `End a transaction and release its locks, or discard a saved plan. What it wrote stays. Make sure first that its
+engine has stopped: later writes through the http backend are refused.
+
+The next plan looks again at all that a scoped apply had locked. If its engine left a state file, which "tx show"
+says where to find, use "tx deliver" instead.`,
 		Args: arguments(1),
 	}, objectFormats, func(r remote, args []string) error {
 		t, err := client.Do[graph.Transaction](r.Context(), r.api, client.Call{Method: http.MethodPost, Path: []string{"transactions", args[0], "abort"}})
 		if err != nil {
 			return err
 		}
-		return report(r, t, "Aborted, and %s is unlocked. What the transaction wrote stays: %s.", txStates(t), tally(t.Counts))
+		defer noteUnrecorded(r, t)
+		switch {
+		case t.Kind != graph.Scoped:
+			return report(r, t, "Aborted, and %s is unlocked. What the transaction wrote stays: %s.", txStates(t), tally(t.Counts))
+		case t.HeardAt == nil:
+			return report(r, t, "Discarded the plan. Nothing of it was applied.")
+		}
+		return report(r, t, "Aborted, and its resources in %s are unlocked. What the transaction wrote stays: %s. The next plan looks at them again.", txStates(t), tally(t.Counts))
 	})
-	return group("tx", "See and abort transactions", list, show, abort)
+	deliver := calling(&cobra.Command{
+		Use:   "deliver ID FILE...",
+		Short: "Send the state that a scoped apply could not, and end its transaction",
+		Long: `Merge the state files that a scoped apply's engine left, one for each of its states, and release its locks. Make sure
+first that the engine has stopped. The transaction ends as failed, so that the next plan looks again at all that it
+had locked. This works after "tx abort" too, unless those resources have changed since.`,
+		Args: func(cmd *cobra.Command, args []string) error { return arguments(max(2, len(args)))(cmd, args) },
+	}, objectFormats, deliverTx)
+	return group("tx", "See and resolve transactions", list, show, abort, deliver)
+}
+
+func deliverTx(r remote, args []string) error {
+	call := client.Call{Path: []string{"transactions", args[0]}}
+	t, err := client.Do[graph.Transaction](r.Context(), r.api, call)
+	if err != nil {
+		return err
+	} else if t.Kind != graph.Scoped {
+		return fmt.Errorf("the transaction %s is not a scoped apply; store a whole state with `stategraph import tf`", t.ID)
+	}
+	d := txn.Delivery{Plan: t.ID, Outcome: txn.Failed, Note: "its state was sent with `stategraph tx deliver`"}
+	for _, name := range args[1:] {
+		data, err := os.ReadFile(name)
+		if err == nil {
+			_, err = tfstate.Parse(data)
+		}
+		if err != nil {
+			return fmt.Errorf("%s was not delivered: %w", name, err)
+		}
+		d.States = append(d.States, charset.UTF8(data))
+	}
+	if err := r.api.Graph().Deliver(r.Context(), d); err != nil {
+		return err
+	}
+	if t, err = client.Do[graph.Transaction](r.Context(), r.api, call); err != nil {
+		return fmt.Errorf("the state was delivered, but: %w", err)
+	}
+	defer noteUnrecorded(r, t)
+	return report(r, t, "Delivered. The transaction is %s and holds no locks. It wrote to %s: %s. Plan again to see what is left to do.", t.Status, txStates(t), tally(t.Counts))
+}
+
+func noteUnrecorded(r remote, t graph.Transaction) {
+	if len(t.Unrecorded) > 0 {
+		r.notef("Objects made but never recorded: %d. Import or destroy them, or the next apply makes them again; `stategraph tx show %s` lists them.", len(t.Unrecorded), t.ID)
+	}
 }
 
 var txColumns = columns[graph.Transaction]{
-	header: []string{"id", "created_at", "state", "kind", "status", "actor", "added", "changed", "removed"},
+	header: []string{"id", "created_at", "state", "kind", "status", "actor", "added", "changed", "removed", "pull"},
 	cells: func(t graph.Transaction) []string {
 		return []string{t.ID.String(), moment(&t.CreatedAt), txStates(t), string(t.Kind), string(t.Status), t.Actor,
-			strconv.Itoa(t.Added), strconv.Itoa(t.Changed), strconv.Itoa(t.Removed)}
+			strconv.Itoa(t.Added), strconv.Itoa(t.Changed), strconv.Itoa(t.Removed), nonZero(t.Pull)}
 	},
 }
 
@@ -93,9 +152,38 @@ func showTx(r remote, args []string) (err error) {
 	if t.Lock != nil {
 		lock = *t.Lock
 	}
-	return describe(r, shown, fields(
+	head := fields(
 		"Transaction", t.ID.String(), "State", txStates(t), "Kind", string(t.Kind), "Status", string(t.Status), "Note", t.Note, "By", t.Actor,
-		"Key", optional(t.Key), "Run", optional(t.Run), "Engine's user", lock.Who, "Lock", lock.ID,
-		"Began", moment(&t.CreatedAt), "Ended", moment(t.EndedAt), "Instances", tally(t.Counts),
-	), changeColumns.of(shown.Changes))
+		"Key", optional(t.Key), "Run", optional(t.Run), "Pull request", nonZero(t.Pull), "Engine's user", lock.Who, "Lock", lock.ID, "Where", t.Where,
+		"Began", moment(&t.CreatedAt), "Last heard", moment(t.HeardAt), "Ended", moment(t.EndedAt), "Instances", tally(t.Counts),
+	)
+	for _, st := range t.States {
+		head.Rows = append(head.Rows, scopedFields(t, st).Rows...)
+	}
+	return describe(r, shown, head, changeColumns.of(shown.Changes))
+}
+
+// scopedFields lists what a scoped transaction locks of a state, and what it made there that the state lacks.
+func scopedFields(t graph.Transaction, st graph.StateRef) table.Table {
+	if st.Slice == nil {
+		return table.Table{}
+	}
+	var in string
+	if len(t.States) > 1 {
+		in = " in " + st.String()
+	}
+	scope := strings.Join(st.Slice.Scope, ", ")
+	if st.Slice.Whole {
+		scope = lockmgr.Everything
+	}
+	pairs := []string{"Scope" + in, scope, "Context" + in, strings.Join(st.Slice.Context, ", ")}
+	for _, made := range t.Unrecorded {
+		if made.State != st.ID {
+			continue
+		} else if made.ID != "" {
+			made.Address += " [id=" + made.ID + "]"
+		}
+		pairs = append(pairs, "Made but never recorded"+in, made.Address)
+	}
+	return fields(pairs...)
 }

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,21 +15,37 @@ import (
 	"stategraph/internal/refusal"
 	"stategraph/internal/tfstate"
 	"stategraph/internal/txn"
-	"stategraph/lockmgr"
 )
 
-// Deliver merges what an apply has written so far and, with an outcome, ends its transaction. A file that comes after
-// a failure or an abort is still merged, unless that would undo what someone has done since.
+// statuses are what the outcomes of an apply make of its transaction.
+var statuses = map[txn.Outcome]Status{"": Applying, txn.Succeeded: Committed, txn.Failed: Failed}
+
+// Deliver merges what an apply has written so far and, with an outcome, ends its transaction.
+//
+// A file that comes after a failure or an abort is still merged, unless that would undo what someone has done since.
+// If the applier is still at work it is refused all the same, so that it stops: it has no locks.
 func (s *Store) Deliver(ctx context.Context, c Caller, d txn.Delivery) error {
 	status, known := statuses[d.Outcome]
 	if !known {
 		return refusal.Invalid.Errorf("the outcome is %s; use %s or %s", diag.Quote(string(d.Outcome)), txn.Succeeded, txn.Failed)
 	}
-	states, err := s.hear(ctx, c, d)
-	if err != nil || len(d.States) == 0 && d.Outcome == "" {
+	heard, err := s.hear(ctx, c, d)
+	if err != nil {
 		return err
 	}
-	files, err := filesOf(d, states)
+	if len(d.States) > 0 || status != Applying {
+		if err := s.deliver(ctx, c, d, heard.states, status); err != nil {
+			return err
+		}
+	}
+	if status == Applying && (heard.status == Failed || heard.status == Aborted) {
+		return refusal.Conflict.Errorf("the transaction %s has ended (%s), and holds no locks any more; what it has delivered is kept", d.Plan, cmp.Or(heard.note, string(heard.status)))
+	}
+	return nil
+}
+
+func (s *Store) deliver(ctx context.Context, c Caller, d txn.Delivery, states []uuid.UUID, status Status) error {
+	files, err := s.filesOf(d, states)
 	if err != nil {
 		return err
 	}
@@ -53,14 +71,21 @@ func (s *Store) Deliver(ctx context.Context, c Caller, d txn.Delivery) error {
 		return err
 	}
 	for _, done := range writes {
-		err = errors.Join(err, s.settle(ctx, done))
+		// A repeat of this delivery would find nothing left to do.
+		err = errors.Join(err, s.settle(context.WithoutCancel(ctx), done))
 	}
 	return err
 }
 
+// sentFile is an engine's.
+type sentFile struct {
+	*tfstate.File
+	digest []byte
+}
+
 // filesOf reads a delivery's files, by the states that their lineages name.
-func filesOf(d txn.Delivery, states []uuid.UUID) (map[uuid.UUID]*tfstate.File, error) {
-	files := map[uuid.UUID]*tfstate.File{}
+func (s *Store) filesOf(d txn.Delivery, states []uuid.UUID) (map[uuid.UUID]*sentFile, error) {
+	files := map[uuid.UUID]*sentFile{}
 	for _, data := range d.States {
 		f, err := tfstate.Parse(data)
 		if err != nil {
@@ -68,24 +93,26 @@ func filesOf(d txn.Delivery, states []uuid.UUID) (map[uuid.UUID]*tfstate.File, e
 		}
 		n := slices.IndexFunc(states, func(state uuid.UUID) bool { return f.Lineage == txn.Lineage(d.Plan, state) })
 		if n < 0 {
-			return nil, refusal.Invalid.Errorf("a file has the lineage %s, so it is not one of the transaction %s, whose files have its id in theirs", diag.Quote(f.Lineage), d.Plan)
+			return nil, refusal.Invalid.Errorf("a file has the lineage %s, so it is not from the transaction %s, whose id would be part of that", diag.Quote(f.Lineage), d.Plan)
 		}
 		if other := files[states[n]]; other == nil || other.Serial <= f.Serial {
-			files[states[n]] = f
+			mac := s.Keys.MAC("delivery")
+			mac.Write(data)
+			files[states[n]] = &sentFile{f, mac.Sum(nil)}
 		}
 	}
 	return files, nil
 }
 
 // deliverPart takes in one state's file, which may be nil, as the transaction moves to a status.
-func (s *Store) deliverPart(ctx context.Context, tx pgx.Tx, e ending, f *tfstate.File, status Status) (done outcome, err error) {
-	late := e.plan.status.Ended()
-	if f != nil && (f.Serial < e.part.delivered || late && f.Serial == e.part.delivered) {
+func (s *Store) deliverPart(ctx context.Context, tx pgx.Tx, e ending, f *sentFile, status Status) (done outcome, err error) {
+	if f != nil && f.Serial < e.part.serial {
 		f = nil
 	}
+	late, news := e.plan.status.Ended(), f != nil && !bytes.Equal(f.digest, e.part.digest)
 	m := merger{slice: e.part.Slice}
 	switch {
-	case f == nil && (late || status == Applying):
+	case !news && (late || status == Applying):
 		return done, nil
 	case late:
 		if why := e.overtaken(); why != "" {
@@ -94,16 +121,16 @@ func (s *Store) deliverPart(ctx context.Context, tx pgx.Tx, e ending, f *tfstate
 				e.state, e.plan.id, why, e.state.ID)
 		}
 		// The context is no longer locked.
-		m.slice, status = lockmgr.Slice{Scope: m.slice.Scope, Whole: m.slice.Whole}, Failed
-	case status == Committed && e.confirmable() && (f != nil || e.part.delivered == noFile):
-		// Their rows are in the last file, and no earlier delivery has kept them.
+		m.slice.Context, status = nil, Failed
+	case status == Committed && e.confirmable() && (f != nil || e.part.digest == nil):
+		// Their rows must come with this delivery, as no earlier one has kept them.
 		m.confirmed = addressesOf(e.part.Confirmed)
 	}
-	if f != nil {
-		if done, err = s.mergeFile(ctx, tx, e, m, f); err != nil {
+	if news || f != nil && len(m.confirmed) > 0 {
+		if done, err = s.mergeFile(ctx, tx, e, m, f.File); err != nil {
 			return done, err
 		}
-		e.part.delivered = f.Serial
+		e.part.serial, e.part.digest = f.Serial, f.digest
 	}
 	if len(m.confirmed) > 0 {
 		e.confirm()
@@ -144,8 +171,8 @@ func (s *Store) saveEnding(ctx context.Context, tx pgx.Tx, e ending) error {
 	if err := s.saveRecords(ctx, tx, e.state, e.records); err != nil {
 		return err
 	}
-	_, err := tx.Exec(ctx, `UPDATE plan_parts SET delivered = $3, left_at = $4 WHERE transaction_id = $1 AND state_id = $2`,
-		e.plan.id, e.state.ID, e.part.delivered, e.state.revision+1)
+	_, err := tx.Exec(ctx, `UPDATE plan_parts SET serial = $3, digest = $4, left_at = $5 WHERE transaction_id = $1 AND state_id = $2`,
+		e.plan.id, e.state.ID, e.part.serial, e.part.digest, e.state.revision+1)
 	return err
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/google/uuid"
 
 	"stategraph/internal/scope"
-	"stategraph/internal/txn"
 )
 
 // ending edits a state's records for what a plan's apply has done to it.
@@ -137,6 +136,3 @@ func (e ending) overtaken() string {
 	}
 	return ""
 }
-
-// statuses are what the outcomes of an apply make of its transaction.
-var statuses = map[txn.Outcome]Status{"": Applying, txn.Succeeded: Committed, txn.Failed: Failed}

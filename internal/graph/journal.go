@@ -15,17 +15,24 @@ import (
 	"stategraph/internal/txn"
 )
 
+// hearing is a transaction as a delivery finds it.
+type hearing struct {
+	status Status
+	note   string
+	states []uuid.UUID
+}
+
 // hear notes that an applier is alive, and what its engine has made. That commits by itself: it matters most when the
-// files are refused, and need not wait for the states. It returns the ids of the plan's states.
-func (s *Store) hear(ctx context.Context, c Caller, d txn.Delivery) (states []uuid.UUID, err error) {
+// files are refused, and need not wait for the states.
+func (s *Store) hear(ctx context.Context, c Caller, d txn.Delivery) (h hearing, err error) {
 	err = pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
-		if states, err = statesOf(ctx, tx, c, d.Plan); err != nil {
+		if h.states, err = statesOf(ctx, tx, c, d.Plan); err != nil {
 			return err
 		}
 		var run uuid.UUID
 		err := tx.QueryRow(ctx, `
 			UPDATE plans p SET heard_at = clock_timestamp() FROM transactions t
-			WHERE p.transaction_id = $1 AND t.id = $1 AND p.attempt IS NOT NULL RETURNING t.run_id`, d.Plan).Scan(&run)
+			WHERE p.transaction_id = $1 AND t.id = $1 AND p.attempt IS NOT NULL RETURNING t.run_id, t.status, t.note`, d.Plan).Scan(&run, &h.status, &h.note)
 		switch {
 		case errors.Is(err, pgx.ErrNoRows):
 			return refusal.Conflict.Errorf("the plan %s was never admitted, so it has no apply to report on", d.Plan)
@@ -36,9 +43,9 @@ func (s *Store) hear(ctx context.Context, c Caller, d txn.Delivery) (states []uu
 		case c.Run != run && d.Outcome == txn.Succeeded:
 			return refusal.Forbidden.Errorf("only the run %s can say that its transaction succeeded; `stategraph tx deliver` ends it as failed", run)
 		}
-		return noteMade(ctx, tx, c.Tenant, d, states)
+		return noteMade(ctx, tx, c.Tenant, d, h.states)
 	})
-	return states, err
+	return h, err
 }
 
 // noteMade passes over what cannot be an instance of the plan's: a line of a log must not cost an apply its state.

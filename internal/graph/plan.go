@@ -45,13 +45,12 @@ type owner struct {
 // part is a row of plan_parts.
 type part struct {
 	txn.Part
-	// delivered is the serial of the latest file merged, or noFile.
-	delivered int64
+	// serial and digest are those of the latest file merged. digest is nil before the first.
+	serial int64
+	digest []byte
 	// leftAt is the state's revision as the transaction last left it.
 	leftAt int64
 }
-
-const noFile = -1
 
 func partSealedAs(plan, state uuid.UUID) string { return "plan " + txn.Lineage(plan, state) }
 
@@ -178,10 +177,10 @@ func (s *Store) holdPlan(ctx context.Context, tx pgx.Tx, c Caller, planID uuid.U
 }
 
 func (s *Store) selectParts(ctx context.Context, tx pgx.Tx, planID uuid.UUID) ([]part, error) {
-	rows, _ := tx.Query(ctx, `SELECT state_id, sealed, delivered, left_at FROM plan_parts WHERE transaction_id = $1 ORDER BY state_id`, planID)
+	rows, _ := tx.Query(ctx, `SELECT state_id, sealed, serial, digest, left_at FROM plan_parts WHERE transaction_id = $1 ORDER BY state_id`, planID)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (p part, err error) {
 		var data []byte
-		if err := row.Scan(&p.State, &data, &p.delivered, &p.leftAt); err != nil {
+		if err := row.Scan(&p.State, &data, &p.serial, &p.digest, &p.leftAt); err != nil {
 			return p, err
 		}
 		if data, err = s.Keys.Unseal(data, partSealedAs(planID, p.State)); err != nil {

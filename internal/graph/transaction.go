@@ -141,6 +141,11 @@ func (s *Store) Transactions(ctx context.Context, tenant uuid.UUID, f Transactio
 	return page.Cut(p, found, func(t Transaction) int64 { return t.seq }), err
 }
 
+// ApplyingIn lists the transactions that a run has begun and not ended. They outlive it, and keep their locks.
+func ApplyingIn(ctx context.Context, db postgres.Querier, run uuid.UUID) ([]Transaction, error) {
+	return selectTransactions(ctx, db, `WHERE t.run_id = $1 AND t.status = 'applying' ORDER BY t.seq`, run)
+}
+
 // begin records a transaction on a state. One that ends within tx starts with the status that it ends with.
 func begin(ctx context.Context, tx pgx.Tx, st State, kind Kind, status Status, by Author, lock *LockInfo) (id uuid.UUID, err error) {
 	err = tx.QueryRow(ctx, `

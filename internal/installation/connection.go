@@ -143,6 +143,16 @@ func (c *Connection) Locate(ctx context.Context, claimed vcs.Repo) (vcs.Repo, er
 	return found, nil
 }
 
+// Find asks the forge for the repository at a path. [Connection.Locate] says whether it is the installation's.
+func (c *Connection) Find(ctx context.Context, path string) (found vcs.Repository, err error) {
+	err = c.call(ctx, func(client Client) (err error) {
+		found, err = client.Repository(ctx, path)
+		return err
+	})
+	found.Via = c.Name
+	return found, err
+}
+
 func (c *Connection) ask(ctx context.Context, client Client, claimed vcs.Repo) (vcs.Repo, error) {
 	// One answer for all three cases, so that the sender learns nothing of what lies outside.
 	outside := fmt.Errorf("%w %s: its credentials find no %s with the id %d under its owner", ErrOutside, c.Name, claimed.Path, claimed.ID)

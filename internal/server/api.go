@@ -44,6 +44,6 @@ func (s *server) api() (http.Handler, error) {
 	s.store.apiPool = pool
 	return api.New(api.Services{
 		Pool: pool, Auth: auth.Service{Pool: pool}, Graph: &graph.Store{Pool: pool, Keys: s.store.Keys},
-		Query: query.New(pool, s.store.Keys, s.QueryTimeout), Version: s.Version, Log: s.Log,
+		Query: query.New(pool, s.store.Keys, s.QueryTimeout), Discover: s.inbox.Discover, Version: s.Version, Log: s.Log,
 	}), nil
 }
