@@ -75,16 +75,15 @@ func (now *standing) outdated(p txn.Part) string {
 
 // refuseIfNeeded refuses a part that leaves out a dependent of its scope, which its apply would leave wrong.
 func (now *standing) refuseIfNeeded(p txn.Part) error {
-	dependents := now.where(func(r record) bool {
-		return !p.Slice.Writes(r.Address) && !has(p.Later, r.Address) && slices.ContainsFunc(r.Needs, p.Slice.Writes)
-	})
+	affected := func(address string) bool { return p.Slice.Writes(address) || has(p.Later, address) }
+	dependents := now.where(func(r record) bool { return !affected(r.Address) && slices.ContainsFunc(r.Needs, affected) })
 	if len(dependents) == 0 {
 		return nil
 	}
 	culprit, addresses := now.blame(dependents)
 	var needed []string
 	for _, address := range addresses {
-		needed = append(needed, slices.DeleteFunc(slices.Clone(now.get(address).Needs), func(need string) bool { return !p.Slice.Writes(need) })...)
+		needed = append(needed, slices.DeleteFunc(slices.Clone(now.get(address).Needs), func(need string) bool { return !affected(need) })...)
 	}
 	return refusal.Conflict.Errorf("the plan changes %s in %s, but leaves out what depends on that: %s, last changed by %s. Plan again.",
 		named(sorted(needed)), now.state, named(addresses), culprit)

@@ -53,7 +53,7 @@ Also planned, though no part of your change:
 Left out, though it differs from the state:
   t.left  by #7
 
-Outputs that are worked out after the apply:
+Worked out after the apply:
   output.all
 
 Why each is in the plan:

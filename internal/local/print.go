@@ -25,7 +25,7 @@ func Print(w io.Writer, plan *planfile.Plan, why bool) error {
 	writeList(&b, "The scope is wider than the change:", s.Widened)
 	writeReasons(&b, "Also planned, though no part of your change:", s.Apart)
 	writeReasons(&b, "Left out, though it differs from the state:", s.LeftOut)
-	writeList(&b, "Outputs that are worked out after the apply:", s.Later)
+	writeList(&b, "Worked out after the apply:", s.Later)
 	if why {
 		writeReasons(&b, "Why each is in the plan:", s.Why)
 	}

@@ -1,44 +1,50 @@
 package scope
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // maxGathered is how many blocks an output may draw into a slice that has no other need of them. One that draws in
 // more would make the changes to any two of them conflict, so it is left for after the apply.
 const maxGathered = 1
 
-// gatherers lists the outputs of the scope that can and should wait.
-func (c *Choice) gatherers() (later []string) {
-	var candidates, rest []string
-	for _, address := range c.scope.sorted() {
-		if c.canWait(address) {
-			candidates = append(candidates, address)
-		} else {
-			rest = append(rest, address)
+// gatherers lists the outputs of the scope that can and should wait, with the locals that feed only those.
+func (c *Choice) gatherers() []string {
+	inScope := c.scope.sorted()
+	fixed := c.walk(slices.DeleteFunc(slices.Clone(inScope), c.canWait), c.needs)
+	needed := c.walk(c.Config.Pinned, c.needs)
+	maps.Copy(needed, fixed)
+
+	var staying []string
+	for _, output := range inScope {
+		if KindOf(output) == Output && !needed.has(output) && !c.gathers(output, needed) {
+			staying = append(staying, output)
 		}
 	}
-	if len(candidates) == 0 {
-		return nil
-	}
-	needed := c.withContext(rest)
-	for _, output := range candidates {
-		drawn, known := 0, true
-		for address := range c.inputs(output) {
-			if kind := KindOf(address); !needed.has(address) && (kind == Resource || kind == Module) {
-				drawn++
-			}
-			known = known && (address == output || c.scope.has(address) || c.known(address))
-		}
-		if known && drawn > maxGathered {
-			later = append(later, output)
-		}
-	}
-	return later
+	maps.Copy(needed, c.walk(staying, c.needs))
+	return slices.DeleteFunc(inScope, needed.has)
 }
 
-// canWait is true of an output whose own text is as it was applied, and which can stop no plan.
+// gathers reports whether an output draws on too many blocks that are not needed, and can be worked out later.
+func (c *Choice) gathers(output string, needed reach) bool {
+	drawn := 0
+	for address := range c.inputs(output) {
+		if !c.scope.has(address) && !c.known(address) {
+			return false
+		}
+		if kind := KindOf(address); !needed.has(address) && (kind == Resource || kind == Module) {
+			drawn++
+		}
+	}
+	return drawn > maxGathered
+}
+
+// canWait is true of an output or a local whose own text is as it was applied, and which can stop no plan.
 func (c *Choice) canWait(address string) bool {
-	return KindOf(address) == Output && c.configured(address) && !c.edited(address) && !c.Config.Guards[address] &&
-		c.Config.Unproven[address] == "" && c.Forced[address] == ""
+	kind := KindOf(address)
+	return (kind == Output || kind == Local && len(c.dependents[address]) > 0) && c.configured(address) && !c.edited(address) &&
+		!c.Config.Guards[address] && c.Config.Unproven[address] == "" && c.Forced[address] == ""
 }
 
 // inputs is an output and all that gives it its value. A resource's value is in the state, whatever made it.
@@ -54,15 +60,19 @@ func (w *web) inputs(output string) reach {
 // known reports whether this configuration, with the state, gives a node the value that it was last applied with.
 func (w *web) known(address string) bool {
 	r := w.record(address)
-	if KindOf(address) == Resource {
+	switch KindOf(address) {
+	case Resource:
 		return r.Hash != "" && w.configured(address)
+	case Local, Output:
+		return w.configured(address) && !w.edited(address)
+	default:
+		return !w.edited(address) && !r.Dirty
 	}
-	return !w.edited(address) && !r.Dirty
 }
 
 // Recomputation is how outputs that were left for later get their values: from a plan that changes no resource.
 type Recomputation struct {
-	// Outputs are those that can, and Beside what else that plan needs.
+	// Outputs are those that can, and the locals that waited with them. Beside is what else that plan needs.
 	Outputs []Node
 	Beside  []string
 	// Unknown are those that this configuration cannot work out, since someone else has applied another.
@@ -77,9 +87,9 @@ func Recompute(config Graph, outline Outline, outputs []string) Recomputation {
 		w     = weave(config, outline)
 	)
 	for _, output := range outputs {
-		known := w.configured(output) && !w.edited(output)
+		known := true
 		for address := range w.inputs(output) {
-			known = known && (address == output || w.known(address))
+			known = known && w.known(address)
 		}
 		if known {
 			ready, r.Outputs = append(ready, output), append(r.Outputs, config.Nodes[output])

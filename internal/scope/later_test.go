@@ -34,3 +34,14 @@ func TestRecomputeTrustsOnlyTheStateAndWhatWasApplied(t *testing.T) {
 	r = scope.Recompute(gathered, applied(imported(gathered), with(gathered, "local.l=2"), person), outputs)
 	verify.Equal(t, r, scope.Recomputation{Unknown: outputs})
 }
+
+func TestALocalWaitsWithTheOutputsThatItFeeds(t *testing.T) {
+	through := config("a=1", "b=1", "c=1", "local.ids=1 a b c", "output.ids=1 local.ids")
+	s := choose(t, scope.Request{Config: with(through, "a=2"), Outline: imported(through)}).Summary()
+	verify.Equal(t, s.Later, []string{"local.ids", "output.ids"})
+	verify.Equal(t, s.Slice, slice("a", ""))
+
+	through = with(through, "d=1 local.ids")
+	s = choose(t, scope.Request{Config: with(through, "a=2"), Outline: imported(through)}).Summary()
+	verify.Equal(t, s.Slice, slice("a d local.ids output.ids", "b c"))
+}

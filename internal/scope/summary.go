@@ -24,7 +24,8 @@ type Summary struct {
 	// planned. Their reasons say who last applied them.
 	Apart   []Reason `json:"apart,omitempty"`
 	LeftOut []Reason `json:"left_out,omitempty"`
-	// Later lists the outputs that are worked out after the apply, since they gather more than the change needs.
+	// Later lists the outputs, and the locals that feed only those, that are worked out after the apply. They gather
+	// more than the change needs.
 	Later []string `json:"later,omitempty"`
 	// Owned is set if the plan was refused because other pull requests have applied parts of the slice.
 	Owned []Ownership `json:"owned,omitempty"`

@@ -31,7 +31,9 @@ func (e *Engine) CompleteOutputs(ctx context.Context, sh engine.Shell) (later []
 		}
 	}
 	for _, address := range e.ticket.Later {
-		later = append(later, strings.TrimPrefix(address, scope.Output.Address("")))
+		if name, isOutput := strings.CutPrefix(address, scope.Output.Address("")); isOutput {
+			later = append(later, name)
+		}
 	}
 	return later
 }
@@ -69,6 +71,7 @@ func (e *Engine) recompute(ctx context.Context, sh engine.Shell) error {
 	file := filepath.Join(e.dir.path, ownDir, "outputs plan")
 	defer os.Remove(file)
 	quiet := silenced{sh}
+	e.quiet = true
 	t, err := e.try(ctx, quiet, engine.PlanRequest{Args: append(variables, "-refresh-only"), File: file}, config, selection)
 	if err != nil {
 		return err

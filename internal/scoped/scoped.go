@@ -68,6 +68,8 @@ type Engine struct {
 	givenAgain []string
 	// ready is true once the ticket's slice is laid out.
 	ready bool
+	// quiet is true once all that is left to do is out of sight.
+	quiet bool
 }
 
 // New returns the engine for a task.
@@ -107,6 +109,9 @@ func (*Engine) LocalState(engine.Shell, string) (string, error) { return "", nil
 func (e *Engine) Init(ctx context.Context, sh engine.Shell, args []string, lock bool) error {
 	if err := e.dir.overrideBackend(); err != nil {
 		return err
+	}
+	if e.quiet {
+		sh = silenced{sh}
 	}
 	return e.Tool.Init(ctx, sh, withoutBackendFlags(args), lock)
 }

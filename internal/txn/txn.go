@@ -63,7 +63,8 @@ type Part struct {
 	Confirmed []scope.Node `json:"confirmed,omitempty"`
 	// Beside is the rest of what was in the plan, outside the slice.
 	Beside []string `json:"beside,omitempty"`
-	// Later are outputs that depend on the scope but are not in the plan. They are dirty once the transaction ends.
+	// Later are outputs, and locals that feed only those, which depend on the scope but are not in the plan. They are
+	// dirty once the transaction ends.
 	Later []string `json:"later,omitempty"`
 }
 
