@@ -179,15 +179,15 @@ func (p *pass) begin() {
 	}
 }
 
-// held says who else has a dirspace, or resources of it that a slice needs. What differs there is their change, not
-// drift. Other resource locks do not count, since a plan by resource leaves out what they hold.
+// held says who else has a dirspace. What differs there is their change, not drift. A plan by resource leaves out the
+// resources that are locked, so those hinder only a slice that is to be written: they may depend on it.
 func (p *pass) held(c lockmgr.Claim, slice lockmgr.Slice, applies []run.Apply) Hindrance {
 	for _, lock := range p.Ledger.Against(c, p.Branch.Name) {
 		switch {
 		case lock.Whole() || !c.ByResource:
 			return Hindrance{Why: "a pull request has locked it", Pull: lock.Holder}
-		case lock.Conflicts(slice):
-			return Hindrance{Why: "a pull request has locked resources that its plan needs", Pull: lock.Holder}
+		case slice.Whole || len(slice.Scope) > 0:
+			return Hindrance{Why: "a pull request has locked resources there", Pull: lock.Holder}
 		}
 	}
 	for _, a := range applies {
