@@ -46,7 +46,7 @@ func (s *Session) Apply(ctx context.Context, root Root, plan *planfile.Plan, aga
 	root.Workspace = plan.Root.Workspace
 	s.reportLeftovers(ctx, root)
 	in, cfg, err := s.reread(root, plan, slices.Concat(plan.Root.Args, again))
-	if cfg != nil && len(again.forApply(cfg)) < len(again) {
+	if cfg != nil && !again.mayBeEphemeral(cfg) {
 		return errors.New("a saved plan has its variables already: leave out --var and --var-file, which are now only for ephemeral ones, or plan again")
 	} else if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"stategraph/internal/engine"
 	"stategraph/internal/protocol"
+	"stategraph/internal/workflow"
 )
 
 // commandVariable names the program to run.
@@ -24,10 +26,7 @@ func (s *Session) chooseEngine(root Root) (protocol.Engine, error) {
 		return e, err
 	}
 	if command == "" {
-		if _, err := exec.LookPath(engine.Terraform); err == nil && !root.holds(tofuName) {
-			e.TFName = engine.Terraform
-		}
-		return e, nil
+		return defaultEngine(root)
 	}
 	if strings.HasPrefix(filepath.Base(command), engine.Terraform) {
 		e.TFName = engine.Terraform
@@ -36,6 +35,19 @@ func (s *Session) chooseEngine(root Root) (protocol.Engine, error) {
 		e.Command = command
 	}
 	return e, nil
+}
+
+// defaultEngine is the one that the repository's config names, or else the one that is installed.
+func defaultEngine(root Root) (protocol.Engine, error) {
+	configured, err := root.configuredProgram()
+	if err != nil {
+		return protocol.Engine{}, fmt.Errorf("the repository's config cannot say which engine to run, so mend it or set %s:\n%s", commandVariable, workflow.PlainText(err.Error()))
+	}
+	installed := engine.Tofu
+	if _, err := exec.LookPath(engine.Terraform); err == nil && !root.holds(tofuName) {
+		installed = engine.Terraform
+	}
+	return protocol.Engine{Name: engine.Stategraph, TFName: cmp.Or(configured.name, installed), TFVersion: configured.version}, nil
 }
 
 // command returns the program that the person has named, if any, in a form that holds in the scratch copy too.

@@ -1,6 +1,8 @@
 package local
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -29,6 +31,24 @@ func TestARemoteIsNamedWithoutItsCredentials(t *testing.T) {
 			t.Errorf("%s is %q, want %q", address, got, want)
 		}
 	}
+}
+
+func TestTheEngineIsThatOfTheRootsPullRequests(t *testing.T) {
+	top := t.TempDir()
+	for name, text := range map[string]string{"old/main.tf": "", "new/main.tf": "", ".stategraph/config.yml": `
+engine: {name: stategraph, tf_cmd: tofu, tf_version: 1.11.5}
+workflows:
+  - {tag_query: "dir:old", engine: {name: terraform, version: 1.5.7}}
+`} {
+		must.Do(os.MkdirAll(filepath.Dir(filepath.Join(top, name)), 0o755))
+		must.Do(os.WriteFile(filepath.Join(top, name), []byte(text), 0o600))
+	}
+	chosen := func(dir string, environ ...string) string {
+		s := Session{Options: Options{Environ: environ}}
+		e := must.Get(s.chooseEngine(Root{Top: top, Dir: filepath.Join(top, dir), Workspace: "default"}))
+		return e.TFName + " " + e.TFVersion
+	}
+	verify.Equal(t, []string{chosen("new"), chosen("old"), chosen("old", "TF_CMD=tofu")}, []string{"tofu 1.11.5", "terraform 1.5.7", "tofu "})
 }
 
 func TestAPlanIsPrintedAsPlainText(t *testing.T) {

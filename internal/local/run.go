@@ -2,7 +2,9 @@ package local
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"path/filepath"
@@ -11,9 +13,12 @@ import (
 
 	"stategraph/internal/planfile"
 	"stategraph/internal/protocol"
+	"stategraph/internal/refusal"
+	"stategraph/internal/scope"
 	"stategraph/internal/scope/source"
 	"stategraph/internal/scoped"
 	"stategraph/internal/scratch"
+	"stategraph/internal/txn"
 	"stategraph/internal/workflow"
 )
 
@@ -59,7 +64,7 @@ func (s *Session) release(slot *scratch.Slot) {
 
 // job is an init and one more step in a slot.
 func (s *Session) job(in inputs, slot *scratch.Slot, op protocol.Op, last protocol.Step, log io.Writer) workflow.Job {
-	setting := &scoped.Setting{Store: s.Store, State: in.state(), Cache: &s.parses.Cache, Checkout: in.Dir, Keep: slot.Keep}
+	setting := &scoped.Setting{Store: explaining{s.Store, in.Workspace}, State: in.state(), Cache: &s.parses.Cache, Checkout: in.Dir, Keep: slot.Keep}
 	return workflow.Job{
 		Site: workflow.Site{Root: slot.Path(cmp.Or(in.Top, in.Dir)), Scratch: slot.Temp(), Environ: in.environ, Masked: []string{s.Key}, Log: log},
 		Task: protocol.Task{
@@ -69,6 +74,20 @@ func (s *Session) job(in inputs, slot *scratch.Slot, op protocol.Op, last protoc
 		},
 		Repo: in.Dir, Versions: &s.versions, Providers: s.providers, Graph: setting, CallerReports: true,
 	}
+}
+
+// explaining is a store that says how to start a workspace, which an engine would do unasked.
+type explaining struct {
+	txn.Store
+	workspace string
+}
+
+func (e explaining) Outline(ctx context.Context, state string) (scope.Outline, error) {
+	outline, err := e.Store.Outline(ctx, state)
+	if refusal.KindOf(err) == refusal.NotFound {
+		err = fmt.Errorf("%w. If the workspace %s is new, run `stategraph states create --name NAME --workspace %[2]s` here", err, e.workspace)
+	}
+	return outline, err
 }
 
 // failure prints what a program said as it failed, and returns the reason.

@@ -66,14 +66,18 @@ func (v Variables) lasting(cfg *source.Config) Variables {
 	return slices.DeleteFunc(slices.Clone(v), func(arg string) bool { return isEphemeral(cfg, assigned(arg, varFlag)) })
 }
 
-// forApply keeps what the engine must be told again, since its plan does not hold it.
+// mayBeEphemeral is false if any of them is sure to set a variable that a plan holds. A file can set any.
+func (v Variables) mayBeEphemeral(cfg *source.Config) bool {
+	return !slices.ContainsFunc(v.lasting(cfg), func(arg string) bool { return len(cfg.Ephemeral) == 0 || strings.HasPrefix(arg, varFlag) })
+}
+
+// forApply is what the engine must be told again. It takes a value that its plan holds only if that is the same, so a
+// file cannot come without the arguments that override it.
 func (v Variables) forApply(cfg *source.Config) Variables {
-	return slices.DeleteFunc(slices.Clone(v), func(arg string) bool {
-		if strings.HasPrefix(arg, varFileFlag) {
-			return len(cfg.Ephemeral) == 0
-		}
-		return !isEphemeral(cfg, assigned(arg, varFlag))
-	})
+	if len(cfg.Ephemeral) == 0 {
+		return nil
+	}
+	return v
 }
 
 func isEphemeral(cfg *source.Config, name string) bool { return slices.Contains(cfg.Ephemeral, name) }

@@ -85,9 +85,6 @@ func (c *copier) include(path string, links int) error {
 		}
 		dir = next
 	}
-	if !c.whole[dir] {
-		c.slot.trees = append(c.slot.trees, dir)
-	}
 	return c.copyDir(dir)
 }
 

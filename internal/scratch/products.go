@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // maxProducts bounds what a plan hands on to its apply.
@@ -24,19 +25,14 @@ type Product struct {
 // are those that skip gets.
 func (s *Slot) Products(from string, skip func(path string, entry fs.DirEntry) bool) (products []Product, err error) {
 	var size int64
-	seen := map[string]bool{}
-	visit := func(copied string, entry fs.DirEntry, err error) error {
-		path := copied[len(s.Path("/")):]
-		if err != nil {
+	err = filepath.WalkDir(s.Path("/"), func(copied string, entry fs.DirEntry, err error) error {
+		path := strings.TrimPrefix(copied, s.Path("/"))
+		switch {
+		case err != nil:
 			return err
-		}
-		if seen[path] || skip(path, entry) {
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-			return nil
-		}
-		if seen[path] = true; !entry.Type().IsRegular() {
+		case entry.IsDir() && skip(path, entry):
+			return fs.SkipDir
+		case !entry.Type().IsRegular() || skip(path, entry):
 			return nil
 		}
 		info, err := entry.Info()
@@ -50,11 +46,9 @@ func (s *Slot) Products(from string, skip func(path string, entry fs.DirEntry) b
 		rel, err := filepath.Rel(from, path)
 		products = append(products, Product{Path: rel, Mode: info.Mode().Perm(), Data: data})
 		return errors.Join(readErr, err)
-	}
-	for _, tree := range s.trees {
-		if err := filepath.WalkDir(s.Path(tree), visit); err != nil {
-			return nil, fmt.Errorf("save the files that the plan wrote: %w", err)
-		}
+	})
+	if err != nil {
+		return nil, fmt.Errorf("save the files that the plan wrote: %w", err)
 	}
 	return products, nil
 }

@@ -27,8 +27,6 @@ type Slot struct {
 	stranded atomic.Bool
 	// copied holds the files that Copy wrote, by their original paths, with the time of that.
 	copied map[string]time.Time
-	// trees are the original paths of the directories that were copied whole.
-	trees []string
 }
 
 // take reports whether the slot was free. It is then locked and empty.
