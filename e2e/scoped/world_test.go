@@ -40,14 +40,14 @@ type server struct {
 	process           *stage.Process
 }
 
-func newWorld(t *testing.T, flags ...string) *world {
+func newWorld(t *testing.T) *world {
 	t.Helper()
 	t.Parallel()
 	address, dataDir := must.Get(stage.Address()), t.TempDir()
 	w := &world{t: t, dir: must.Get(filepath.EvalSymlinks(t.TempDir())), home: t.TempDir()}
 	w.server = &server{
 		address: address, url: "http://" + address, log: filepath.Join(dataDir, "log"),
-		flags: append(flags, "--data-dir", dataDir, "--database-url", pgtest.URL(t)),
+		flags: []string{"--data-dir", dataDir, "--database-url", pgtest.URL(t)},
 	}
 	w.startServer()
 

@@ -107,7 +107,7 @@ func (l Leftover) Discard() error {
 	defer lock.Close()
 	// Since it was listed, another command may have discarded it and begun an apply there.
 	if _, err := os.Lstat(filepath.Join(l.Dir, markFile)); err != nil || isLocked(filepath.Join(l.Dir, markFile)) {
-		return nil //nolint:nilerr // It is gone.
+		return nil
 	}
 	return os.RemoveAll(l.Dir)
 }
