@@ -18,7 +18,7 @@ type Choice struct {
 	whole        bool
 }
 
-// Choose finds the slice for a change. With a [*Refusal] it still returns the choice, to be reported.
+// Choose finds the slice for a change. With a [*RefusedError] it still returns the choice, to be reported.
 func Choose(r Request) (*Choice, error) {
 	c := &Choice{judge: judge{weave(r.Config, r.Outline), r}, seeds: map[string]string{}, leftOut: map[string]string{}}
 	if r.Mode == Drift && len(r.Outline.Holds) > 0 {

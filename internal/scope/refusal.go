@@ -7,14 +7,14 @@ import (
 	"strings"
 )
 
-// Refusal is a slice that cannot be planned without undoing work that this configuration knows nothing of.
-type Refusal struct{ reasons []string }
+// RefusedError is a slice that cannot be planned without undoing work that this configuration knows nothing of.
+type RefusedError struct{ reasons []string }
 
-func (r *Refusal) Error() string { return strings.Join(r.reasons, "\n") }
+func (r *RefusedError) Error() string { return strings.Join(r.reasons, "\n") }
 
 // refusal takes the nodes that would have been left out, had the slice not needed them.
 func (c *Choice) refusal(excused map[string]string) error {
-	var r Refusal
+	var r RefusedError
 	for _, o := range c.owned() {
 		r.reasons = append(r.reasons, fmt.Sprintf("pull request #%d has applied %s, which this plan needs, and is not merged%s: plan again once it is merged or unlocked",
 			o.Pull, List(o.Addresses), gatheringHint(o.Addresses)))

@@ -66,6 +66,15 @@ func (o *overlay) Stat(name string) (fs.FileInfo, error) {
 	return fs.Stat(o.base, name)
 }
 
+func (o *overlay) Lstat(name string) (fs.FileInfo, error) {
+	if _, ours := o.files[name]; ours || o.dirs[name] != nil {
+		return o.Stat(name)
+	}
+	return fs.Lstat(o.base, name)
+}
+
+func (o *overlay) ReadLink(name string) (string, error) { return fs.ReadLink(o.base, name) }
+
 func (o *overlay) ReadDir(dir string) ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(o.base, dir)
 	if err != nil && o.dirs[dir] == nil {

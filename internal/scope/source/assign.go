@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	hcljson "github.com/hashicorp/hcl/v2/json"
+	"github.com/mattn/go-shellwords"
 
 	"stategraph/internal/diag"
 )
@@ -70,12 +71,11 @@ func (l *loader) readAssignments() *assignments {
 func (l *loader) planArguments(a *assignments) []string {
 	var args []string
 	for _, name := range []string{"TF_CLI_ARGS_plan", "TF_CLI_ARGS"} {
-		text := l.getenv(name)
-		if strings.Contains(text, "-var") && strings.ContainsAny(text, `"'\`) {
-			a.unproven = name + " sets variables with quotes"
-			continue
+		words, err := shellwords.Parse(l.getenv(name))
+		if err != nil {
+			a.unproven = name + " cannot be split into arguments"
 		}
-		args = append(args, strings.Fields(text)...)
+		args = append(args, words...)
 	}
 	return append(args, l.in.Args...)
 }

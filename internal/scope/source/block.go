@@ -58,6 +58,7 @@ const (
 	setDefault                     // as source text
 	setEphemeral                   // "true" or "false"
 	setSensitive                   // "true" or "false"
+	setGuard                       // "true" for an output with a precondition
 	setBackend
 	setEncryption
 )

@@ -9,7 +9,7 @@ import (
 )
 
 // cacheHeader must change whenever the same text would give other blocks.
-const cacheHeader = "stategraph source cache 2\n"
+const cacheHeader = "stategraph source cache 3\n"
 
 var errDamagedCache = errors.New("the cache is damaged, or from another version")
 

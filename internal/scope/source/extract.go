@@ -60,6 +60,9 @@ func (x *extractor) block(b *hclsyntax.Block) {
 	case "output":
 		s.name = scope.Output.Address(name)
 		s.body(b.Body, "type", "description")
+		if len(b.Body.Blocks) > 0 {
+			s.setFlag(setGuard, true)
+		}
 	case "variable": // It is never pruned, so the engine checks it.
 		s.name, s.lenient = scope.Variable.Address(name), true
 		s.variable(b.Body, x.src)

@@ -22,6 +22,7 @@ type builder struct {
 func (l *loader) build(root *module) scope.Graph {
 	b := builder{loader: l, root: root, providers: l.readProviders(root), uses: map[string][]use{}}
 	b.Graph = scope.Graph{Nodes: make(map[string]scope.Node, len(root.decls)), Given: map[string]bool{}, Unproven: map[string]string{}}
+	b.Guards = map[string]bool{}
 	b.addVariables() // First, since paths and sources may use their values.
 	for _, d := range root.decls {
 		if scope.KindOf(d.address) != scope.Variable {
@@ -93,6 +94,10 @@ func (b *builder) addDeclaration(d *decl, hash digest) {
 		b.use(d.address, slices.Collect(maps.Keys(called.uses)))
 		if called.unproven != "" {
 			b.Unproven[d.address] = called.unproven
+		}
+	case scope.Output:
+		if d.is(setGuard) {
+			b.Guards[d.address] = true
 		}
 	default:
 	}

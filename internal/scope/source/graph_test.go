@@ -140,3 +140,20 @@ func TestDoubts(t *testing.T) {
 		verify.Equal(t, load(t, files, host).Doubts, []string{want})
 	}
 }
+
+func TestAnOutputWithAPreconditionIsAGuard(t *testing.T) {
+	c := load(t, tree{"main.tf": `
+variable "v" { default = true }
+output "plain" { value = 1 }
+output "guard" {
+  value = 1
+  precondition {
+    condition     = var.v
+    error_message = "No."
+  }
+}
+`}, source.Inputs{})
+	if len(c.Guards) != 1 || !c.Guards["output.guard"] {
+		t.Errorf("the guards are %v", c.Guards)
+	}
+}
