@@ -93,7 +93,8 @@ func TestAnEnginesStateComesBackEqualAndPlansNoChanges(t *testing.T) {
 		verify.Equal(t, w.list("tainted deposed", "query", "SELECT tainted, deposed <> '' AS deposed FROM instances WHERE address ~ 'fragile' ORDER BY 1"),
 			[]string{"false true", "true false"})
 
-		first := w.list("id", "tx", "list", "--state", "app")[1]
+		history := w.list("id", "tx", "list", "--state", "app")
+		first := history[len(history)-1]
 		w.fails("must be a new file", "stategraph", "states", "export", "--at", first, "--out", "terraform.tfstate")
 		must.Do(os.Remove(filepath.Join(w.dir, "terraform.tfstate")))
 		w.run("stategraph", "states", "export", "--at", first, "--out", "terraform.tfstate")

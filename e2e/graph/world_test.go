@@ -41,6 +41,7 @@ func newWorld(t *testing.T, flags ...string) *world {
   filesystem_mirror { path = "`+stage.ProviderMirror(t)+`" }
 }`), 0o600))
 	w.env = []string{"STATEGRAPH_API_BASE=" + w.url, "TF_CLI_CONFIG_FILE=" + cli, "TF_CLI_ARGS=-no-color", "TF_INPUT=0", "CHECKPOINT_DISABLE=1", "TF_HTTP_USERNAME=any"}
+	w.env = append(w.env, "XDG_STATE_HOME="+t.TempDir(), "XDG_CACHE_HOME="+t.TempDir()) // An import plans.
 	return w.as(string(must.Get(os.ReadFile(filepath.Join(w.dataDir, "admin.key")))))
 }
 

@@ -25,8 +25,8 @@ type sharedFlags struct {
 
 const (
 	rootHelp = `In a directory with a ` + statedir.FileName + `, it takes the state from the server at
-` + apiBaseVariable + `, with the key in ` + apiKeyVariable + `. It plans and locks only what the
-change can affect. The engine runs on this machine, and TF_CMD names it.`
+` + apiBaseVariable + `, with the key in ` + apiKeyVariable + `. It plans and locks
+only what the change can affect. The engine runs here, and TF_CMD names it.`
 	bulkHelp = `With --all, --components or --query, it runs dirspaces of this checkout in
 dependency order, with the repository's config, engines and workflows. That
 needs no server, and takes none of its locks.`
