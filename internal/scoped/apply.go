@@ -60,7 +60,14 @@ func (e *Engine) Apply(ctx context.Context, sh engine.Shell, args []string, file
 		return "", errors.New("the plan has not been admitted")
 	}
 	e.givenAgain = filter(args, isVariable)
-	return e.Tool.Apply(ctx, echoing{sh, &e.courier.journal}, args, file)
+	return e.applySaved(ctx, echoing{sh, &e.courier.journal}, args, file)
+}
+
+func (e *Engine) applySaved(ctx context.Context, sh engine.Shell, args []string, file string) (string, error) {
+	if rereadsVariables(e.Identity()) {
+		args = withPlanned(sh.Dir(), e.ticket.Variables, args)
+	}
+	return e.Tool.Apply(ctx, sh, args, file)
 }
 
 // End delivers the last state and ends the transaction. failure is why the apply did not succeed, or nil.

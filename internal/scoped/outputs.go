@@ -45,7 +45,7 @@ func (e *Engine) recompute(ctx context.Context, sh engine.Shell) error {
 	if err := e.dir.lay(nil); err != nil {
 		return err
 	}
-	variables := slices.Concat(e.ticket.Variables, e.givenAgain)
+	variables := withPlanned(sh.Dir(), e.ticket.Variables, e.givenAgain)
 	config, err := e.loader(sh, variables).load(machine(), sh.Dir())
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (e *Engine) recompute(ctx context.Context, sh engine.Shell) error {
 	if len(t.Acting) > 0 {
 		return errors.New(scope.List(t.Acting) + " would have had to move")
 	}
-	if _, err := e.Tool.Apply(ctx, quiet, e.givenAgain, file); err != nil {
+	if _, err := e.applySaved(ctx, quiet, e.givenAgain, file); err != nil {
 		return err
 	}
 	state, err := readState(e.dir.stateFile(sh))

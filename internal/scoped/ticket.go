@@ -23,8 +23,9 @@ type ticket struct {
 	Snapshot []byte            `json:"snapshot"`
 	// Partial is true if the state has outputs that the snapshot lacks.
 	Partial bool `json:"partial,omitempty"`
-	// Later holds the outputs that are worked out after the apply, with the plan's Variables.
-	Later     []string `json:"later,omitempty"`
+	// Later holds the outputs that are worked out after the apply.
+	Later []string `json:"later,omitempty"`
+	// Variables are the plan's arguments that set them, but for the ephemeral ones.
 	Variables []string `json:"variables,omitempty"`
 }
 
