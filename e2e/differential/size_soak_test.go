@@ -1,0 +1,5 @@
+//go:build soak
+
+package differential
+
+const defaultSeeds, defaultCases = 6, 6
