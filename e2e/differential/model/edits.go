@@ -12,6 +12,22 @@ type edit struct {
 	apply  func(*draft) bool
 }
 
+var allEdits = slices.Concat(values, features, removals)
+
+// newReader adds a dependent that a change to the draft's focus has never heard of.
+var newReader = edit{"new reader of the other change", 1, func(d *draft) bool {
+	k, _ := d.pick(func(k key, _ block) bool { return k.dir != "" || !k.is(output, moved, removed) })
+	b := block{rank: (1 + d.blocks[k].rank) / 2, value: d.literal()}
+	if k.dir != "" {
+		b.source = k.dir
+		d.put(d.newKey("", call), b)
+	} else {
+		b.value.refs = []ref{d.refTo(k)}
+		d.put(d.newKey("", resource), b)
+	}
+	return true
+}}
+
 // values change what a block says, and no edge.
 var values = []edit{
 	{"resource's input", 5, reword(resource)},

@@ -44,31 +44,35 @@ func (g *Generator) Config() Config {
 }
 
 // Change makes one to three edits.
-func (g *Generator) Change(c Config) Change { return g.change(c, 1+g.rand.IntN(3), nil) }
+func (g *Generator) Change(c Config) Change { return g.change(c, nil, 1+g.rand.IntN(3), allEdits) }
 
-// Pair makes two changes. In half of all pairs the second stays close to the first, where it takes little for them to
-// conflict. Most pairs that plainly do are drawn again.
+// Pair makes two changes. Often the second stays close to the first, where it takes little for them to conflict. Most
+// pairs that plainly do are drawn again.
 func (g *Generator) Pair(c Config) Pair {
 	for {
-		first := g.change(c, 1+g.rand.IntN(4)/3, nil)
-		var focus map[key]bool
-		if g.oneIn(2) {
-			focus = c.around(c.diff(first.Config), 3)
+		first := g.change(c, nil, oneOf(g, 1, 1, 1, 2), allEdits)
+		touched := c.diff(first.Config)
+		var second Change
+		switch g.rand.IntN(5) {
+		case 0:
+			second = g.change(c, touched, 1, []edit{newReader})
+		case 1, 2:
+			second = g.change(c, c.around(touched, 3), 1, allEdits)
+		default:
+			second = g.change(c, nil, oneOf(g, 1, 2), allEdits)
 		}
-		second := g.change(c, 1+g.rand.IntN(4)/3, focus)
-		a, b := c.diff(first.Config), c.diff(second.Config)
 		merged, ok := c.merge(first.Config, second.Config)
-		if ok && len(a) > 0 && len(b) > 0 && (!merged.meet(a, b) || g.oneIn(4)) {
+		if also := c.diff(second.Config); ok && len(touched) > 0 && len(also) > 0 && (!merged.meet(touched, also) || g.oneIn(4)) {
 			return Pair{[2]Change{first, second}, merged}
 		}
 	}
 }
 
-func (g *Generator) change(c Config, edits int, focus map[key]bool) Change {
+func (g *Generator) change(c Config, focus map[key]bool, size int, edits []edit) Change {
 	d := &draft{Generator: g, Config: c.clone(), focus: focus}
 	var made []string
-	for range edits {
-		made = append(made, d.edit(slices.Concat(values, features, removals)))
+	for range size {
+		made = append(made, d.edit(edits))
 	}
 	for k := range c.diff(d.Config) {
 		if k.dir != "" {
