@@ -10,7 +10,7 @@ import "strings"
 //
 // Its address is that of the block without any key: aws_vpc.main, data.aws_ami.base, ephemeral.random_password.db,
 // module.app, local.name, var.region, output.id, check.health, provider.aws or provider.aws.eu. A file is
-// file("PATH") and a tree of them files("PATH"), with paths from the root module.
+// file("PATH"), a tree of them files("PATH") and a local module's directory source("PATH"), with paths from the root module.
 type Node struct {
 	Address string `json:"address"`
 	// Hash ignores layout and comments. It is empty for a node that is not, or is not known to be, in a configuration.

@@ -15,6 +15,8 @@ import (
 // summary is what a call depends on in a module, and in all that it calls.
 type summary struct {
 	hash digest
+	// sources holds the hashes of the local directories, its own among them.
+	sources map[string]digest
 	// providers holds the sources of the providers that it uses.
 	providers map[string]bool
 	// opaque is true if some of it cannot be read, so that it may use any provider.
@@ -120,7 +122,7 @@ func (l *loader) localModule(dir string) (*module, error) {
 }
 
 func (l *loader) summarize(m *module, depth int) *summary {
-	s := &summary{providers: map[string]bool{}, uses: map[use]bool{}}
+	s := &summary{sources: map[string]digest{}, providers: map[string]bool{}, uses: map[use]bool{}}
 	var r record
 	for _, d := range slices.SortedFunc(slices.Values(m.decls), func(a, b *decl) int { return cmp.Compare(a.address, b.address) }) {
 		r.text(d.address)
@@ -135,6 +137,7 @@ func (l *loader) summarize(m *module, depth int) *summary {
 		if scope.KindOf(d.address) == scope.Module {
 			called := l.follow(m, d, depth)
 			r.digest(called.hash)
+			maps.Copy(s.sources, called.sources)
 			maps.Copy(s.providers, called.providers)
 			maps.Copy(s.uses, called.uses)
 			s.opaque = s.opaque || called.opaque
@@ -151,6 +154,7 @@ func (l *loader) summarize(m *module, depth int) *summary {
 		s.opaque, s.unproven = true, notUnderstood(m.unknown[0])
 	}
 	s.hash = r.sum()
+	s.sources[m.dir] = s.hash
 	return s
 }
 

@@ -14,6 +14,8 @@ import (
 // content is the node of a file or of a tree.
 type content struct {
 	address string
+	name    string
+	isTree  bool
 	hash    digest
 	// writers lists the nodes that make the files that were left out.
 	writers []string
@@ -45,13 +47,14 @@ func (k *linker) file(name string) *content {
 func (k *linker) tree(dir string) *content {
 	c, isNew := k.content("files", dir)
 	if isNew {
+		c.isTree = true
 		k.disk.visit(dir)
 		w := walk{linker: k, content: c, skipHCL: k.holdsModule(dir)}
 		if located, err := k.disk.locate(dir); err == nil {
 			w.top, _ = k.disk.followLinks(located)
 		}
 		for name, writers := range k.derived {
-			if holds(dir, name) || k.holdsRoot(dir) && holds(".", name) {
+			if k.treeHolds(dir, name) {
 				c.writers = append(c.writers, writers...)
 			}
 		}
@@ -64,12 +67,32 @@ func (k *linker) tree(dir string) *content {
 	return c
 }
 
+func (k *linker) treeHolds(dir, name string) bool {
+	return holds(dir, name) || k.holdsRoot(dir) && holds(".", name)
+}
+
+// within lists the nodes that stand for parts of a tree. It needs them, so that an edit of a file conflicts with a new
+// reader of that file, whichever node each of them knows it by.
+func (k *linker) within(tree *content) (addresses []string) {
+	if !tree.isTree {
+		return nil
+	}
+	for address, c := range k.contents {
+		if k.treeHolds(tree.name, c.name) {
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses
+}
+
+func contentAddress(function, name string) string { return function + "(" + strconv.Quote(name) + ")" }
+
 func (k *linker) content(function, name string) (c *content, isNew bool) {
-	address := function + "(" + strconv.Quote(name) + ")"
+	address := contentAddress(function, name)
 	if c = k.contents[address]; c != nil {
 		return c, false
 	}
-	k.contents[address] = &content{address: address}
+	k.contents[address] = &content{address: address, name: name}
 	return k.contents[address], true
 }
 

@@ -90,7 +90,7 @@ func (b *builder) addDeclaration(d *decl, hash digest) {
 		r.digest(hash)
 		r.digest(called.hash)
 		hash = r.sum()
-		needs = append(needs, b.providers.inherited(called)...)
+		needs = slices.Concat(needs, b.providers.inherited(called), b.addSources(called))
 		b.use(d.address, slices.Collect(maps.Keys(called.uses)))
 		if called.unproven != "" {
 			b.Unproven[d.address] = called.unproven
@@ -103,6 +103,16 @@ func (b *builder) addDeclaration(d *decl, hash digest) {
 	}
 	b.use(d.address, b.usesOf(b.root, d))
 	b.Nodes[d.address] = scope.Node{Address: d.address, Hash: hash.String(), Needs: edges(d.address, needs)}
+}
+
+// addSources gives each directory that a call reads a node, which is all that an edit of the directory and a new call
+// of it have in common. It returns their addresses.
+func (b *builder) addSources(called *summary) (addresses []string) {
+	for dir, hash := range called.sources {
+		address := contentAddress("source", dir)
+		b.Nodes[address], addresses = scope.Node{Address: address, Hash: hash.String()}, append(addresses, address)
+	}
+	return addresses
 }
 
 // references lists the declared nodes that some blocks refer to, and those that they are kept with.
@@ -147,7 +157,7 @@ func (b *builder) addFiles() {
 		b.addLinks(found)
 	}
 	for address, c := range k.contents {
-		b.Nodes[address] = scope.Node{Address: address, Hash: c.hash.String(), Needs: c.writers}
+		b.Nodes[address] = scope.Node{Address: address, Hash: c.hash.String(), Needs: slices.Concat(c.writers, k.within(c))}
 		c.nested.node, c.nested.unproven = address, cmp.Or(c.unproven, c.nested.unproven)
 		b.addLinks(c.nested)
 	}

@@ -87,7 +87,7 @@ func TestEdges(t *testing.T) {
 			files: tree{"x.tf": "import {\nto = terraform_data.a[local.l]\nid = var.v\nprovider = aws.eu\n}"}},
 		{name: "JSON import", node: "module.m", needs: "provider.aws var.v",
 			files: tree{"x.tf.json": `{"import": [{"to": "module.m[each.key].aws_vpc.v", "id": "${var.v}"}]}`}},
-		{name: "local module", node: "module.n", needs: "provider.aws.eu provider.cloudflare/cloudflare provider.null", files: tree{
+		{name: "local module", node: "module.n", needs: `provider.aws.eu provider.cloudflare/cloudflare provider.null source("n") source("o")`, files: tree{
 			"x.tf":       "module \"n\" {\nsource = \"./n\"\nproviders = { aws.x = aws.eu }\n}",
 			"n/main.tf":  "resource \"null_resource\" \"r\" {}\nmodule \"o\" { source = \"../o\" }",
 			"o/main.tf":  "terraform {\nrequired_providers { cf = { source = \"Cloudflare/cloudflare\" } }\n}",

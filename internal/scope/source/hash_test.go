@@ -47,9 +47,9 @@ func TestWhatAnEditChanges(t *testing.T) {
 		{"provider_meta", tree{"b.tf": "terraform {\nprovider_meta \"aws\" { a = 1 }\n}"}, "provider.aws provider.aws.eu"},
 		{"a module's locked provider", tree{".terraform.lock.hcl": lock("aws", "5.0.0") + lock("tls", "1.0.1")}, "provider.tls"},
 		{"the registry and checksums", tree{".terraform.lock.hcl": strings.NewReplacer("opentofu.org", "terraform.io", "h1:a", "h1:b").Replace(base[".terraform.lock.hcl"])}, ""},
-		{"a nested module", tree{"../m/n/n.tf": `output "o" { value = 2 }`}, "module.m"},
+		{"a nested module", tree{"../m/n/n.tf": `output "o" { value = 2 }`}, `module.m source("../m") source("../m/n")`},
 		{"a module's layout", tree{"../m/m.tf": "resource \"tls_key\" \"k\" {\n}", "../m/z.tf": "# c\nmodule \"n\" { source = \"./n\" }"}, ""},
-		{"a move in a module", tree{"../m/z.tf": "moved {\nfrom = tls_key.j\nto = tls_key.k\n}"}, "module.m"},
+		{"a move in a module", tree{"../m/z.tf": "moved {\nfrom = tls_key.j\nto = tls_key.k\n}"}, `module.m source("../m")`},
 		{"a move", tree{"z.tf": moved}, "module.m terraform_data.old"},
 		{"an import", tree{"z.tf": "import {\nto = aws_vpc.v\nid = 1\n}"}, "aws_vpc.v"},
 	} {

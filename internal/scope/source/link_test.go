@@ -53,9 +53,9 @@ func TestFileEdges(t *testing.T) {
 		{name: "path argument", files: native(`source = "${var.v}.zip"`), needs: `files(".") var.v`},
 		{name: "absolute path argument", files: native(`filename = "/home/u/key.pub"`), needs: `file("/home/u/key.pub")`},
 		{name: "a variable's value", files: tree{"terraform.tfvars": `v = { k = ["../shared/c.txt"] }`}, node: "var.v", needs: `file("../shared/c.txt")`},
-		{name: "in a module", node: "module.m", needs: `file("../m/p.json") file("a.txt")`, files: tree{
+		{name: "in a module", node: "module.m", needs: `file("../m/p.json") file("a.txt") source("../m")`, files: tree{
 			"x.tf": `module "m" { source = "../m" }`, "../m/m.tf": resource(`input = [file("${path.module}/p.json"), file("a.txt")]`)}},
-		{name: "in a linked module", node: "module.m", needs: `file("../mods/p.json")`, files: tree{
+		{name: "in a linked module", node: "module.m", needs: `file("../mods/p.json") source("../mods/m")`, files: tree{
 			"x.tf": `module "m" { source = "./m" }`, "m": "-> ../mods/m", "../mods/m/m.tf": resource(`input = file("${path.module}/../p.json")`)}},
 		{name: "a writer", files: tree{"x.tf": writer}, node: "local_file.w", needs: "provider.local"},
 		{name: "what is written", files: tree{"x.tf": resource(`source = "a.txt"`) + writer}, needs: "local_file.w"},
@@ -63,7 +63,7 @@ func TestFileEdges(t *testing.T) {
 		{name: "an archive", files: tree{"x.tf": archive}, node: "data.archive_file.z", needs: `files("src") provider.archive`},
 		{name: "an archive by name", files: tree{"x.tf": archive + resource(`input = filemd5("a.zip")`)}, needs: "data.archive_file.z"},
 		{name: "an archive by reference", files: tree{"x.tf": archive + resource(`filename = data.archive_file.z.output_path`)}, needs: "data.archive_file.z"},
-		{name: "an archive in a tree", files: tree{"x.tf": archive + resource(`input = file(var.v)`)}, node: `files(".")`, needs: "data.archive_file.z"},
+		{name: "an archive in a tree", files: tree{"x.tf": archive + resource(`input = file(var.v)`)}, node: `files(".")`, needs: `data.archive_file.z files("src")`},
 	})
 }
 
