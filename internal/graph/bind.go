@@ -26,9 +26,9 @@ func (st State) BoundTo(in repo.Repository, key dirspace.Key) bool {
 	return st.bound() && st.repository == in.ID && st.Dir == key.Dir && st.Workspace == key.Workspace
 }
 
-// stateOf returns the state that is bound to a dirspace, or its mirror. It is nil if there is none.
-func stateOf(ctx context.Context, db postgres.Querier, in repo.Repository, key dirspace.Key, mirror bool) (*State, error) {
-	found, err := selectStates(ctx, db, `WHERE (repository_id, dir, workspace, mirror) = ($1, $2, $3, $4) AND deleted_at IS NULL`, in.ID, key.Dir, key.Workspace, mirror)
+// boundTo returns the state that is bound to a dirspace, or nil.
+func boundTo(ctx context.Context, db postgres.Querier, in repo.Repository, key dirspace.Key) (*State, error) {
+	found, err := selectStates(ctx, db, `WHERE (repository_id, dir, workspace) = ($1, $2, $3) AND NOT mirror AND deleted_at IS NULL`, in.ID, key.Dir, key.Workspace)
 	if err != nil {
 		return nil, fmt.Errorf("find the state of %s: %w", key, err)
 	} else if len(found) == 0 {
@@ -61,8 +61,10 @@ func (s *Store) Bind(ctx context.Context, st State, in repo.Repository, dir stri
 		if err != nil {
 			return err
 		}
-		if st, err = hold(ctx, tx, st.ID); err != nil || st.BoundTo(in, key) {
+		if st, err = hold(ctx, tx, st.ID); err != nil {
 			return err
+		} else if st.BoundTo(in, key) {
+			return s.retireMirror(ctx, tx, in, key, by)
 		} else if st.bound() {
 			return refusal.Conflict.Errorf("%s is bound to %s in %s: run `stategraph states bind %s --unbind` first", st, st.Dir, st.Repository, st.ID)
 		}
@@ -100,18 +102,14 @@ func setBinding(ctx context.Context, tx pgx.Tx, st State, repository uuid.UUID, 
 
 // vacate deletes the states of a dirspace, which tx holds, unless one has something to lose.
 func (s *Store) vacate(ctx context.Context, tx pgx.Tx, in repo.Repository, key dirspace.Key, by Author) error {
-	old, err := stateOf(ctx, tx, in, key, false)
+	old, err := boundTo(ctx, tx, in, key)
 	if err != nil {
 		return err
 	}
 	if old != nil {
-		var provided bool
-		err := tx.QueryRow(ctx, `
-			SELECT EXISTS (SELECT FROM transaction_states JOIN transactions t ON t.id = transaction_id WHERE state_id = $1 AND kind = $2 AND run_id IS NOT NULL)`,
-			old.ID, Created).Scan(&provided)
-		if err != nil {
+		if blank, err := isPlaceholder(ctx, tx, *old); err != nil {
 			return err
-		} else if !provided || old.Written() {
+		} else if !blank {
 			return refusal.Conflict.Errorf("%s in %s already has the state %s: run `stategraph states bind %s --unbind` first", key, in.OnForge.Path, old, old.ID)
 		}
 		if err := refuseIfInUse(ctx, tx, *old); err != nil {

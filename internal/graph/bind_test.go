@@ -67,6 +67,20 @@ func TestADirspaceWithAStateElsewhereGetsNone(t *testing.T) {
 	must.Do(err)
 	verify.Equal(t, []uuid.UUID{found.ID, must.Get(w.provide("net", "default")).ID}, []uuid.UUID{w.state("net").ID, w.state("net").ID})
 
+	// The old backend moves on.
+	file = tf.File(2, nil, thing("t.a", "2"))
+	must.Do(w.Mirror(ctx, graph.Reflection{Place: place, File: parsed(file)}))
+	w.refused(verify.ErrOf(w.provide("net", "default")), refusal.Conflict, "applied in another backend since the state net was bound")
+	w.put("net", file)
+	must.Do(w.bind("net", "net"))
+	must.Get(w.provide("net", "default"))
+
+	// An empty state that a plan was given hides nothing that comes later.
+	must.Get(w.provide("app", "default"))
+	place.Key.Dir = "app"
+	must.Do(w.Mirror(ctx, graph.Reflection{Place: place, File: parsed(file)}))
+	w.refused(verify.ErrOf(w.provide("app", "default")), refusal.Conflict, "has a state in another backend")
+
 	must.Get(w.Delete(ctx, w.state("net"), true, w.ann))
 	w.refused(verify.ErrOf(w.provide("net", "default")), refusal.Conflict, "was deleted while it held resources")
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"stategraph/internal/diag"
+	"stategraph/internal/refusal"
 	"stategraph/internal/scope"
 	"stategraph/internal/tfstate"
 )
@@ -52,6 +54,11 @@ func (s *Store) holdUpToDate(ctx context.Context, tx pgx.Tx, stateID uuid.UUID) 
 	writers, err := rewritten(ctx, tx, st)
 	if err != nil {
 		return st, fmt.Errorf("find what has changed in %s: %w", st, err)
+	}
+	for node := range writers {
+		if len(node) > maxNode {
+			return st, refusal.Conflict.Errorf("%s holds %s, whose address is over %d bytes long: rename it with a stock engine", st, diag.Quote(node), maxNode)
+		}
 	}
 	f, err := s.read(ctx, tx, st, st.version)
 	if err != nil {

@@ -156,6 +156,7 @@ func TestSeveralStatesCommitTogether(t *testing.T) {
 	verify.Equal(t, w.dump(), before)
 	must.Do(a.deliver(txn.Succeeded, app, net))
 	verify.Equal(t, w.contents("app")+" "+w.contents("net"), "t.x=1 t.a=1 t.b=1 t.c=2 output.o=1")
+	verify.Equal(t, w.records("app"), []string{"t.x=1 x1 by:ann"})
 }
 
 func TestDisjointAppliesAllLand(t *testing.T) {

@@ -95,11 +95,12 @@ func (s *Store) Unlock(ctx context.Context, st State, info LockInfo, mayForce bo
 			return err
 		}
 		t, err := holder(ctx, tx, st)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		} else if t == nil && info.Operation == "" {
+		case t == nil && info.Operation == "":
 			return refuseIfPartlyLocked(ctx, tx, st) // force-unlock would seem to have released those.
-		} else if t == nil {
+		case t == nil:
 			return nil
 		}
 		switch own := t.heldBy(info.ID, by); {

@@ -29,21 +29,33 @@ func (p Place) origin() Origin {
 	return Origin{Location: p.Backend.Locate(dir), Dir: dir}
 }
 
-// StateAt returns the state that describes a dirspace: the one here that is its backend, or else the one that is
-// bound to it, if that has been written, or else its mirror.
-//
-// Any configuration can name any backend, and another server may have a state of the same name. So a backend here counts
-// only if it has the lineage that the run read, which is random and known only to those who can read the state.
+// StateAt returns the state that describes a dirspace: the one here that is its backend, or else its mirror, or else
+// the one that is bound to it.
 func (s *Store) StateAt(ctx context.Context, db postgres.Querier, p Place, lineage string) (st State, ok bool, err error) {
+	if st, ok, err = s.backendOrMirror(ctx, db, p, lineage); ok || err != nil {
+		return st, ok, err
+	}
+	bound, err := boundTo(ctx, db, p.Repo, p.Key)
+	if bound == nil {
+		return State{}, false, err
+	}
+	return *bound, true, nil
+}
+
+// backendOrMirror returns the state here that is a dirspace's backend, or else its mirror.
+//
+// Any configuration can name any backend, and another server may have a state of the same name. So a state here counts
+// only if it has the lineage that the run read, which is random and known only to those who can read the state.
+func (s *Store) backendOrMirror(ctx context.Context, db postgres.Querier, p Place, lineage string) (st State, ok bool, err error) {
 	var backend *id
 	if location := p.origin().Location; location.IsStategraph() && lineage != "" {
 		backend = s.located(p.Repo.Tenant, location)
 	}
 	found, err := selectStates(ctx, db, `
 		WHERE tenant_id = $1 AND deleted_at IS NULL AND id IN (
-			SELECT id FROM states WHERE (mirror OR version > 0) AND (repository_id, dir, workspace) = ($2, $3, $4) AND deleted_at IS NULL
+			SELECT id FROM states WHERE mirror AND (repository_id, dir, workspace) = ($2, $3, $4) AND deleted_at IS NULL
 			UNION ALL SELECT state_id FROM state_locators JOIN states s ON s.id = state_id WHERE locator = $5 AND NOT s.mirror AND s.lineage = $6)
-		ORDER BY mirror, lineage <> $6 LIMIT 1`, p.Repo.Tenant, p.Repo.ID, p.Key.Dir, p.Key.Workspace, backend, postgres.Text(lineage))
+		ORDER BY mirror LIMIT 1`, p.Repo.Tenant, p.Repo.ID, p.Key.Dir, p.Key.Workspace, backend, postgres.Text(lineage))
 	if err != nil {
 		return State{}, false, fmt.Errorf("find the state of %s: %w", p.Key, err)
 	} else if len(found) == 0 {
@@ -87,13 +99,18 @@ type Reflection struct {
 
 // Mirror makes the masked values of a file the latest version of its dirspace's mirror. A mirror follows its
 // backend to any serial or lineage. It does nothing if the mirror may be newer. If the backend is a state here,
-// it deletes the mirror, which would count everything a second time.
+// it deletes the mirror, which would count everything a second time. Nor is one made while the dirspace's bound state
+// has all that the file does.
 func (s *Store) Mirror(ctx context.Context, r Reflection) error {
+	bound, err := boundTo(ctx, s.Pool, r.Repo, r.Key)
+	if err != nil || bound != nil && bound.covers(r.File) && !r.origin().Location.IsStategraph() {
+		return err
+	}
 	var (
 		st   State
 		done outcome
 	)
-	err := pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) (err error) {
+	err = pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) (err error) {
 		if st, err = s.obtainMirror(ctx, tx, r.Place, r.File.Lineage); err != nil || !st.Mirror {
 			return err
 		}
@@ -121,16 +138,21 @@ func (s *Store) Mirror(ctx context.Context, r Reflection) error {
 	return s.settle(ctx, done)
 }
 
+// covers reports whether the state is the file, or has followed on from it.
+func (st State) covers(f *tfstate.File) bool {
+	return st.Written() && st.Lineage == postgres.Text(f.Lineage) && st.Serial >= f.Serial
+}
+
 // obtainMirror holds the state that describes a dirspace, making a mirror if there is none.
 func (s *Store) obtainMirror(ctx context.Context, tx pgx.Tx, p Place, lineage string) (State, error) {
 	name := p.Repo.OnForge.Path + "//" + p.Key.Dir
-	st, ok, err := s.StateAt(ctx, tx, p, lineage)
+	st, ok, err := s.backendOrMirror(ctx, tx, p, lineage)
 	if err == nil && !ok {
 		_, err = tx.Exec(ctx, `
 			INSERT INTO states (tenant_id, name, mirror, repository_id, dir, workspace, group_id) VALUES ($1, $2, true, $3, $4, $5, $6)
 			ON CONFLICT DO NOTHING`, p.Repo.Tenant, name, p.Repo.ID, p.Key.Dir, p.Key.Workspace, uuid.NewSHA1(p.Repo.ID, []byte(p.Key.Dir)))
 		if err == nil {
-			st, ok, err = s.StateAt(ctx, tx, p, lineage)
+			st, ok, err = s.backendOrMirror(ctx, tx, p, lineage)
 		}
 		if err == nil && !ok {
 			err = errors.New("another state has taken its group")

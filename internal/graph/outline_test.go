@@ -58,11 +58,11 @@ func TestVariablesHashesAreSealed(t *testing.T) {
 	w.applying(w.ann, w.part("net", "var.password=first")).succeed()
 	w.applying(w.ann, w.part("net", "var.password=second")).succeed()
 	verify.Equal(t, w.records("net")[4], "var.password=second was:first by:ann")
-	var clear int
+	var readable int
 	must.Do(w.Pool.QueryRow(t.Context(), `
 		SELECT count(*) FROM (SELECT hash || before FROM nodes UNION ALL SELECT sealed || slice::text::bytea FROM plan_parts) t (data)
-		WHERE encode(data, 'escape') ~ 'first|second'`).Scan(&clear))
-	verify.Equal(t, clear, 0)
+		WHERE encode(data, 'escape') ~ 'first|second'`).Scan(&readable))
+	verify.Equal(t, readable, 0)
 }
 
 func TestASnapshotHoldsOnlyItsNodes(t *testing.T) {

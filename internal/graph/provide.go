@@ -11,24 +11,25 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"stategraph/dirspace"
+	"stategraph/internal/postgres"
 	"stategraph/internal/refusal"
 	"stategraph/internal/repo"
 	"stategraph/internal/shellword"
 )
 
 // Provide returns the state that is bound to a dirspace, and makes an empty one for a dirspace that is new. One that is
-// known to have had resources is refused, since a plan from nothing would make them all again.
+// known to have resources elsewhere is refused, since a plan without them would make them again.
 func (s *Store) Provide(ctx context.Context, in repo.Repository, key dirspace.Key, by Author) (State, error) {
-	st, err := stateOf(ctx, s.Pool, in, key, false)
+	st, err := boundTo(ctx, s.Pool, in, key)
+	if err == nil {
+		err = refuseIfElsewhere(ctx, s.Pool, in, key, st)
+	}
 	if err == nil && st == nil {
 		err = pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) (err error) {
 			if err := claimDir(ctx, tx, in, key.Dir); err != nil {
 				return err
 			}
-			if st, err = stateOf(ctx, tx, in, key, false); err != nil || st != nil {
-				return err
-			}
-			if err := refuseIfKnown(ctx, tx, in, key); err != nil {
+			if st, err = boundTo(ctx, tx, in, key); err != nil || st != nil {
 				return err
 			}
 			made, err := s.makeFor(ctx, tx, in, key, by)
@@ -42,19 +43,38 @@ func (s *Store) Provide(ctx context.Context, in repo.Repository, key dirspace.Ke
 	return *st, nil
 }
 
-func refuseIfKnown(ctx context.Context, tx pgx.Tx, in repo.Repository, key dirspace.Key) error {
+// isPlaceholder reports whether a run made the state, and nothing has been written to it.
+func isPlaceholder(ctx context.Context, db postgres.Querier, st State) (is bool, err error) {
+	if st.Written() {
+		return false, nil
+	}
+	err = db.QueryRow(ctx, `
+		SELECT EXISTS (SELECT FROM transaction_states JOIN transactions t ON t.id = transaction_id WHERE state_id = $1 AND kind = $2 AND run_id IS NOT NULL)`,
+		st.ID, Created).Scan(&is)
+	return is, err
+}
+
+// refuseIfElsewhere looks for a state of a dirspace other than the bound one, which may be nil. Binding settles the
+// matter, except that a mirror comes back if the other backend moves on.
+func refuseIfElsewhere(ctx context.Context, db postgres.Querier, in repo.Repository, key dirspace.Key, bound *State) (err error) {
+	name, unsettled := NewName(nameFor(in, key.Dir), key.Workspace), true
+	if bound != nil {
+		name = bound.Name
+		unsettled, err = isPlaceholder(ctx, db, *bound)
+	}
 	var kept, mirrored, deleted bool
-	err := tx.QueryRow(ctx, `
-		WITH here AS (SELECT * FROM states WHERE (repository_id, dir, workspace) = ($1, $2, $3))
-		SELECT EXISTS (SELECT FROM kept_states WHERE (repository_id, dir, workspace, kind) = ($1, $2, $3, 'current')),
-			EXISTS (SELECT FROM here WHERE mirror AND deleted_at IS NULL AND instances > 0),
-			EXISTS (SELECT FROM here JOIN instances i ON i.state_id = here.id AND i.until = here.version WHERE NOT mirror AND deleted_at IS NOT NULL)`,
-		in.ID, key.Dir, key.Workspace).Scan(&kept, &mirrored, &deleted)
+	if err == nil {
+		err = db.QueryRow(ctx, `
+			WITH here AS (SELECT * FROM states WHERE tenant_id = $1 AND (repository_id, dir, workspace) = ($2, $3, $4))
+			SELECT $5 AND EXISTS (SELECT FROM kept_states WHERE (repository_id, dir, workspace, kind) = ($2, $3, $4, 'current')),
+				EXISTS (SELECT FROM here WHERE mirror AND deleted_at IS NULL AND instances > 0),
+				$5 AND EXISTS (SELECT FROM here JOIN instances i ON i.state_id = here.id AND i.until = here.version WHERE NOT mirror AND deleted_at IS NOT NULL)`,
+			in.Tenant, in.ID, key.Dir, key.Workspace, unsettled).Scan(&kept, &mirrored, &deleted)
+	}
 	if err != nil {
-		return fmt.Errorf("look for an earlier state of %s: %w", key, err)
+		return fmt.Errorf("look for another state of %s: %w", key, err)
 	}
 	var (
-		name   = NewName(nameFor(in, key.Dir), key.Workspace)
 		naming = "--name " + shellword.Quote(name.Name) + " --workspace " + shellword.Quote(key.Workspace)
 		place  = "--repo " + shellword.Quote(in.OnForge.Path) + " --dir " + shellword.Quote(key.Dir)
 		bind   = fmt.Sprintf("`stategraph states bind %s %s`", shellword.Quote(name.String()), place)
@@ -65,6 +85,9 @@ func refuseIfKnown(ctx context.Context, tx pgx.Tx, in repo.Repository, key dirsp
 		return refusal.Conflict.Errorf("the server keeps a state file for %s, from applies with another engine, and a plan without it would make everything again. "+
 			"To move it, run `stategraph admin state %s %s %s > old.tfstate` on the server, and then %s",
 			key, shellword.Quote(in.OnForge.Path), shellword.Quote(key.Dir), shellword.Quote(key.Workspace), move)
+	case mirrored && !unsettled:
+		return refusal.Conflict.Errorf("%s has been applied in another backend since the state %s was bound to it, and a plan would miss what that made. "+
+			"To catch up, run `tofu state pull > old.tfstate` (or terraform's), and then %s", key, name, move)
 	case mirrored:
 		return refusal.Conflict.Errorf("%s has a state in another backend, and a plan without it would make everything again. "+
 			"To move it, run `tofu state pull > old.tfstate` (or terraform's), and then %s", key, move)

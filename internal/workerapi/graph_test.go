@@ -18,10 +18,10 @@ import (
 	"stategraph/lockmgr"
 )
 
-func wantRefusal(t *testing.T, err error, kind refusal.Kind, text string) {
+func wantForbidden(t *testing.T, err error, text string) {
 	t.Helper()
-	if refusal.KindOf(err) != kind || !strings.Contains(err.Error(), text) {
-		t.Errorf("got %v, want a refusal of kind %s with %q", err, kind, text)
+	if refusal.KindOf(err) != refusal.Forbidden || !strings.Contains(err.Error(), text) {
+		t.Errorf("got %v, want a refusal with %q", err, text)
 	}
 }
 
@@ -37,27 +37,27 @@ func addingVPC(o scope.Outline) (txn.Proposal, txn.Admission) {
 
 func TestATaskReachesOnlyItsOwnState(t *testing.T) {
 	w := newWorld(t)
-	w.store("stored", stateOf("a", 1, thing("vpc")))
-	stored := must.Get(w.api.Graph.Find(w.ctx, w.pull.Repo.Tenant, "stored"))
+	w.store("secret", stateOf("a", 1, thing("vpc")))
+	stored := must.Get(w.api.Graph.Find(w.ctx, w.pull.Repo.Tenant, "secret"))
 	w.queuePlan("net", "app")
 	worker := w.claim()
 	net, app := worker.Graph(0), worker.Graph(1)
-	wantRefusal(t, verify.ErrOf(net.Outline(w.ctx, "")), refusal.Forbidden, "does not use the engine stategraph")
+	wantForbidden(t, verify.ErrOf(net.Outline(w.ctx, "")), "does not use the engine stategraph")
 	wantStatus(t, verify.ErrOf(worker.Graph(2).Outline(w.ctx, "")), 404)
 
 	w.useStategraph()
-	own := must.Get(net.Outline(w.ctx, "stored"))
+	own := must.Get(net.Outline(w.ctx, "secret"))
 	verify.Equal(t, own.Name, "acme/infra/net")
 	must.Get(net.Snapshot(w.ctx, txn.Selection{Plan: uuid.New(), State: own.State, Whole: true}))
 	for _, other := range []uuid.UUID{stored.ID, must.Get(app.Outline(w.ctx, "")).State} {
-		wantRefusal(t, verify.ErrOf(net.Snapshot(w.ctx, txn.Selection{Plan: uuid.New(), State: other, Whole: true})), refusal.Forbidden, "is not the one that is bound")
+		wantForbidden(t, verify.ErrOf(net.Snapshot(w.ctx, txn.Selection{Plan: uuid.New(), State: other, Whole: true})), "is not the one that is bound")
 		p, _ := addingVPC(scope.Outline{State: other})
-		wantRefusal(t, net.Propose(w.ctx, p), refusal.Forbidden, "is not the one that is bound")
+		wantForbidden(t, net.Propose(w.ctx, p), "is not the one that is bound")
 	}
 	p, admission := addingVPC(own)
 	must.Do(net.Propose(w.ctx, p))
-	wantRefusal(t, net.Admit(w.ctx, admission), refusal.Forbidden, "only a started apply")
-	wantRefusal(t, net.Deliver(w.ctx, txn.Delivery{Plan: p.ID}), refusal.Forbidden, "only a started apply")
+	wantForbidden(t, net.Admit(w.ctx, admission), "only a started apply")
+	wantForbidden(t, net.Deliver(w.ctx, txn.Delivery{Plan: p.ID}), "only a started apply")
 }
 
 func TestALostApplyKeepsItsLocksAndMayStillDeliver(t *testing.T) {
@@ -77,9 +77,9 @@ func TestALostApplyKeepsItsLocksAndMayStillDeliver(t *testing.T) {
 	w.useStategraph()
 	applier := w.claim()
 	net := applier.Graph(0)
-	wantRefusal(t, net.Admit(w.ctx, admission), refusal.Forbidden, "only a started apply")
+	wantForbidden(t, net.Admit(w.ctx, admission), "only a started apply")
 	must.Do(applier.Start(w.ctx))
-	wantRefusal(t, applier.Graph(1).Admit(w.ctx, admission), refusal.Forbidden, "is not the one that is bound")
+	wantForbidden(t, applier.Graph(1).Admit(w.ctx, admission), "is not the one that is bound")
 	must.Do(net.Admit(w.ctx, admission))
 
 	w.vanish()
@@ -88,7 +88,7 @@ func TestALostApplyKeepsItsLocksAndMayStillDeliver(t *testing.T) {
 	verify.Equal(t, w.graph(), []string{"acme/infra/net thing.vpc"})
 
 	must.Do(applier.PutResult(w.ctx, 0, protocol.Result{Outcome: protocol.Failed}))
-	wantRefusal(t, net.Admit(w.ctx, admission), refusal.Forbidden, "until it has reported")
+	wantForbidden(t, net.Admit(w.ctx, admission), "until it has reported")
 	must.Do(run.Resolve(w.ctx, w.Pool, w.Jobs, applier.id))
 	wantStatus(t, net.Deliver(w.ctx, txn.Delivery{Plan: p.ID}), 410)
 	left := must.Get(graph.ApplyingIn(w.ctx, w.Pool, applier.id))

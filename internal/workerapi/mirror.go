@@ -22,6 +22,8 @@ func (api *API) mirror(w http.ResponseWriter, r *http.Request, a run.Attempt) er
 	subject, err := api.Queue.Witness(r.Context(), a, task)
 	if err != nil {
 		return err
+	} else if subject.Engine == scopedEngine {
+		return fmt.Errorf("%w for a dirspace whose state is here", run.ErrNoMirror)
 	}
 	var m protocol.Mirror
 	if err := readJSON(w, r, protocol.MaxState, &m); err != nil {
