@@ -1,6 +1,7 @@
 package scoped
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,12 +40,30 @@ func filter(args []string, keep func(name string) bool) (kept []string) {
 	return kept
 }
 
-// withoutBackendFlags drops what is meant for the backend that is overridden, and -lockfile=readonly, under which
+// backendFlags are meant for the backend that is overridden, and would move the slice's state. Under -lockfile=readonly,
 // init fails once a provider's last user is pruned.
-func withoutBackendFlags(args []string) []string {
-	return filter(args, func(name string) bool {
-		return !slices.Contains([]string{"backend", "backend-config", "lockfile", "migrate-state", "force-copy"}, name)
-	})
+var backendFlags = []string{"backend", "backend-config", "lockfile", "migrate-state", "force-copy"}
+
+// withoutFlags returns the shell and the arguments with which a subcommand gets none of some flags, not even through
+// TF_CLI_ARGS.
+func withoutFlags(sh engine.Shell, subcommand string, args []string, names ...string) (engine.Shell, []string) {
+	keep := func(name string) bool { return !slices.Contains(names, name) }
+	// Where it can, the environment keeps its arguments: they may be secrets, and anyone can read a command line.
+	if inherited := engine.AllArgs(sh, subcommand, nil); len(filter(inherited, keep)) < len(inherited) {
+		sh, args = unsetting{sh, []string{"TF_CLI_ARGS", "TF_CLI_ARGS_" + subcommand}}, slices.Concat(inherited, args)
+	}
+	return sh, filter(args, keep)
+}
+
+// unsetting is a shell whose programs lack some variables.
+type unsetting struct {
+	engine.Shell
+	names []string
+}
+
+func (u unsetting) Run(ctx context.Context, cmd engine.Command) (string, error) {
+	cmd.Unset = slices.Concat(cmd.Unset, u.names)
+	return u.Shell.Run(ctx, cmd)
 }
 
 func isVariable(name string) bool { return name == "var" || name == "var-file" }

@@ -72,7 +72,9 @@ func (e *Engine) recompute(ctx context.Context, sh engine.Shell) error {
 	defer os.Remove(file)
 	quiet := silenced{sh}
 	e.quiet = true
-	t, err := e.try(ctx, quiet, engine.PlanRequest{Args: append(variables, "-refresh-only"), File: file}, config, selection)
+	// The environment may still hold flags of the plan that was applied, with which -refresh-only is an error.
+	planning, args := withoutFlags(quiet, "plan", append(variables, "-refresh-only"), "replace", "refresh")
+	t, err := e.try(ctx, planning, engine.PlanRequest{Args: args, File: file}, config, selection)
 	if err != nil {
 		return err
 	}

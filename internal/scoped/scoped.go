@@ -113,7 +113,8 @@ func (e *Engine) Init(ctx context.Context, sh engine.Shell, args []string, lock 
 	if e.quiet {
 		sh = silenced{sh}
 	}
-	return e.Tool.Init(ctx, sh, withoutBackendFlags(args), lock)
+	sh, args = withoutFlags(sh, "init", args, backendFlags...)
+	return e.Tool.Init(ctx, sh, args, lock)
 }
 
 // State describes the slice's state during an apply, and the whole of it otherwise.
