@@ -24,11 +24,12 @@ test: ## Run the tests, the end-to-end scenarios included
 	@scripts/setup $(TEST_TOOLS)
 	go test -timeout 20m ./...
 
-system: ## Check conformance to GitHub's API, then play the rest of the scenarios, and drift, on GitLab
+system: ## Check conformance to GitHub's API, play the rest of the scenarios, and drift, on GitLab, then test the graph engine's pitfalls
 	@scripts/setup $(TEST_TOOLS) octokit
 	go test -tags system ./e2e/conformance
 	go test -tags system -timeout 20m -run '^TestSystem' ./e2e
 	go test -timeout 20m ./e2e/drift -forge gitlab
+	go test -tags system -timeout 20m -parallel 4 ./e2e/pitfalls
 
 lint: ## Run go vet and golangci-lint
 	@scripts/setup golangci-lint

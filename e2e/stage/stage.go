@@ -38,7 +38,19 @@ func Main(m *testing.M) int {
 		return 1
 	}
 	defer func() { _ = os.RemoveAll(buildDir) }()
-	return pgtest.Main(m)
+	return pgtest.Main(stopping{m})
+}
+
+// stopping stops the shared server after the tests, while its database is still there.
+type stopping struct{ *testing.M }
+
+func (m stopping) Run() int {
+	code := m.M.Run()
+	if err := shared.stop(); err != nil {
+		fmt.Fprintln(os.Stderr, "the shared server:", err)
+		return max(code, 1)
+	}
+	return code
 }
 
 // Binary returns the path of the real binary, building it on first use.
@@ -49,6 +61,25 @@ func Binary(t testing.TB) string {
 		t.Fatal(err)
 	}
 	return binary
+}
+
+// Program is [Binary] for the command in a directory, which may be a module of its own.
+func Program(dir string) func(testing.TB) string {
+	build := sync.OnceValues(func() (string, error) {
+		binary := filepath.Join(buildDir, filepath.Base(dir))
+		if out, err := exec.Command("go", "build", "-C", dir, "-buildvcs=false", "-ldflags=-s -w", "-o", binary).CombinedOutput(); err != nil {
+			return "", fmt.Errorf("build %s: %w\n%s", dir, err, out)
+		}
+		return binary, nil
+	})
+	return func(t testing.TB) string {
+		t.Helper()
+		binary, err := build()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return binary
+	}
 }
 
 // Until returns once a condition holds. It is for what gives no signal, such as a row or another process's file.

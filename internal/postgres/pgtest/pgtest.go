@@ -41,7 +41,7 @@ var (
 //	func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
 //
 // If the test binary ends any other way, that happens just after it has gone.
-func Main(m *testing.M) int {
+func Main(m interface{ Run() int }) int {
 	code := m.Run()
 	if err := shared.stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "pgtest:", err)
@@ -79,13 +79,28 @@ func EmptyURL(t testing.TB) string {
 	return clone(t, "template0")
 }
 
+// LastingURL is like [URL], but the database is for several tests, and lasts until [Main] returns.
+func LastingURL() (string, error) {
+	name, err := create(context.Background(), template)
+	if err != nil {
+		return "", err
+	}
+	return shared.url(name), nil
+}
+
+func create(ctx context.Context, from string) (name string, err error) {
+	if err := started(); err != nil {
+		return "", err
+	}
+	name = fmt.Sprintf("test_%d", shared.serial.Add(1))
+	_, err = shared.admin.Exec(ctx, "CREATE DATABASE "+name+" TEMPLATE "+from)
+	return name, err
+}
+
 func clone(t testing.TB, from string) string {
 	t.Helper()
-	if err := started(); err != nil {
-		t.Fatal(err)
-	}
-	name := fmt.Sprintf("test_%d", shared.serial.Add(1))
-	if _, err := shared.admin.Exec(t.Context(), "CREATE DATABASE "+name+" TEMPLATE "+from); err != nil {
+	name, err := create(t.Context(), from)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
