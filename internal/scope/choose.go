@@ -57,7 +57,10 @@ func (c *Choice) spread() {
 		return
 	}
 	c.scope = c.walk(slices.Sorted(maps.Keys(c.seeds)), c.dependentsOf)
-	c.later = c.gatherers()
+	// With nothing else in the scope there is no apply to wait for. A pull request leaves that to one that has work.
+	if c.later = c.gatherers(); len(c.later) == len(c.scope) && c.Pull == 0 {
+		c.later = nil
+	}
 	for _, output := range c.later {
 		delete(c.scope, output)
 	}

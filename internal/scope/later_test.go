@@ -26,6 +26,15 @@ func TestAnOutputDoesNotWaitIfThePlanMustJudgeIt(t *testing.T) {
 	}
 }
 
+func TestAnOutputThatWasLeftBehindIsPlannedOnItsOwn(t *testing.T) {
+	outline := imported(gathered)
+	for i, r := range outline.Records {
+		outline.Records[i].Dirty = r.Address == "output.all"
+	}
+	s := choose(t, scope.Request{Config: gathered, Outline: outline}).Summary()
+	verify.Equal(t, s.Slice, slice("output.all", "a b c local.l"))
+}
+
 func TestRecomputeTrustsOnlyTheStateAndWhatWasApplied(t *testing.T) {
 	outputs := []string{"output.all"}
 	r := scope.Recompute(gathered, applied(imported(gathered), with(gathered, "a=2"), person), outputs)
