@@ -31,7 +31,7 @@ func newEstate(b *testing.B, s graphServer, blocks, perFile int) estate {
 	e.write(nil)
 	must.Do(os.WriteFile(e.stateFile(), e.state(), 0o600))
 	e.time("git", "init")
-	e.time(stage.Binary(b), "import", "tf", "--name", uuid.NewString(), "--assume-applied", e.stateFile())
+	e.time(stage.Binary(b), "import", "tf", "--name", fmt.Sprint("blocks-", blocks, "-by-", perFile), "--assume-applied", e.stateFile())
 	e.commit()
 	return e
 }
