@@ -40,7 +40,7 @@ var verbs = map[bulk.Verb]struct{ use, short, example string }{
 }
 
 func newPlanCommands() []*cobra.Command {
-	tf := group("tf", "Plan and apply this root module, and show saved plans", newVerbCommand(bulk.Plan, false), newVerbCommand(bulk.Apply, false), newShowCommand())
+	tf := group("tf", "Plan and apply this root module, and show saved plans", newVerbCommand(bulk.Plan, false), newVerbCommand(bulk.Apply, false), newMtxCommand(), newShowCommand())
 	return []*cobra.Command{newVerbCommand(bulk.Plan, true), newVerbCommand(bulk.Apply, true), newVerbCommand(bulk.Destroy, true), tf}
 }
 

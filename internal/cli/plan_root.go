@@ -74,10 +74,28 @@ func (f *rootFlags) run(cmd *cobra.Command, verb bulk.Verb, args []string) error
 		return err
 	}
 	f.workspace = cmp.Or(f.workspace, os.Getenv("TF_WORKSPACE"))
+	if len(args) > 0 {
+		return f.applyFile(cmd, args[0])
+	}
 	root, err := local.OpenRoot(f.dir, f.workspace)
 	if err != nil {
 		return err
 	}
+	return f.inSession(cmd, func(ctx context.Context, session *local.Session) error {
+		if verb == bulk.Plan {
+			return f.plan(session, func() (*planfile.Plan, error) { return session.Plan(ctx, root, f.request) })
+		}
+		var answers io.Reader
+		if !f.autoApprove {
+			answers = cmd.InOrStdin()
+		}
+		f.request.Destroy = verb == bulk.Destroy
+		return session.Review(ctx, root, f.request, f.why, answers)
+	})
+}
+
+// inSession runs work that a signal asks to stop, and then waits for.
+func (f *rootFlags) inSession(cmd *cobra.Command, work func(context.Context, *local.Session) error) error {
 	api, err := f.server.client()
 	if err != nil {
 		return err
@@ -88,19 +106,7 @@ func (f *rootFlags) run(cmd *cobra.Command, verb bulk.Verb, args []string) error
 	}
 	ctx, stop := patientSignals(cmd.Context(), func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), line) })
 	defer stop()
-
-	switch {
-	case verb == bulk.Plan:
-		return f.plan(ctx, session, root)
-	case len(args) > 0:
-		return f.applyFile(ctx, session, root, args[0])
-	}
-	var answers io.Reader
-	if !f.autoApprove {
-		answers = cmd.InOrStdin()
-	}
-	f.request.Destroy = verb == bulk.Destroy
-	return session.Review(ctx, root, f.request, f.why, answers)
+	return work(ctx, session)
 }
 
 func checkArguments(verb bulk.Verb, args []string) error {
@@ -121,13 +127,13 @@ func (f *rootFlags) path(name string) string {
 	return filepath.Join(f.dir, name)
 }
 
-func (f *rootFlags) plan(ctx context.Context, session *local.Session, root local.Root) error {
+func (f *rootFlags) plan(session *local.Session, makePlan func() (*planfile.Plan, error)) error {
 	if f.request.Unsaved = f.out == ""; !f.request.Unsaved {
 		if err := planfile.CheckTarget(f.path(f.out)); err != nil {
 			return fmt.Errorf("--out: %w", err)
 		}
 	}
-	plan, err := session.Plan(ctx, root, f.request)
+	plan, err := makePlan()
 	if err != nil {
 		return err
 	}
@@ -146,7 +152,7 @@ func (f *rootFlags) plan(ctx context.Context, session *local.Session, root local
 	return nil
 }
 
-func (f *rootFlags) applyFile(ctx context.Context, session *local.Session, root local.Root, file string) error {
+func (f *rootFlags) applyFile(cmd *cobra.Command, file string) error {
 	if f.request.Whole || f.why {
 		return errors.New("--full and --why are for making a plan, and this one is made: leave them out; `stategraph tf show --why FILE` explains it")
 	}
@@ -154,10 +160,23 @@ func (f *rootFlags) applyFile(ctx context.Context, session *local.Session, root 
 	if err != nil {
 		return err
 	}
-	if f.workspace != "" && f.workspace != plan.Root.Workspace {
-		return fmt.Errorf("the plan is for the workspace %q, but --workspace or TF_WORKSPACE says %q: leave that out, or plan again", plan.Root.Workspace, f.workspace)
+	if plan.Members != nil {
+		return f.applyTogether(cmd, plan)
 	}
-	return session.Apply(ctx, root, plan, f.request.Variables)
+	root, err := local.OpenRoot(f.dir, f.workspace)
+	if err := cmp.Or(err, f.checkWorkspace(plan.Root)); err != nil {
+		return err
+	}
+	return f.inSession(cmd, func(ctx context.Context, session *local.Session) error {
+		return session.Apply(ctx, root, plan, f.request.Variables)
+	})
+}
+
+func (f *rootFlags) checkWorkspace(planned planfile.Root) error {
+	if f.workspace != "" && f.workspace != planned.Workspace {
+		return fmt.Errorf("the plan is for the workspace %q, but --workspace or TF_WORKSPACE says %q: leave that out, or plan again", planned.Workspace, f.workspace)
+	}
+	return nil
 }
 
 func newSession(cmd *cobra.Command, api *client.Client, downloads toolchain.Sources) (_ *local.Session, err error) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -15,15 +16,44 @@ import (
 // shownPlan is the part of a plan file that holds no secret.
 type shownPlan struct {
 	Made       time.Time        `json:"made_at"`
-	Group      uuid.UUID        `json:"group_id"`
-	Workspace  string           `json:"workspace"`
+	Group      uuid.UUID        `json:"group_id,omitzero"`
+	Workspace  string           `json:"workspace,omitempty"`
 	Engine     string           `json:"engine"`
 	Version    string           `json:"engine_version"`
 	Destroy    bool             `json:"destroy"`
 	HasChanges bool             `json:"has_changes"`
 	Changes    protocol.Changes `json:"changes"`
-	Scope      scope.Summary    `json:"scope"`
+	Scope      scope.Summary    `json:"scope,omitzero"`
+	States     []shownState     `json:"states,omitempty"`
 	Output     string           `json:"output"`
+}
+
+// shownState is one of the several in a plan of tf mtx.
+type shownState struct {
+	Dir       string        `json:"dir"`
+	Module    string        `json:"module"`
+	Group     uuid.UUID     `json:"group_id"`
+	Workspace string        `json:"workspace"`
+	Scope     scope.Summary `json:"scope"`
+}
+
+func shownStates(plan *planfile.Plan) (states []shownState) {
+	for _, m := range plan.Members {
+		states = append(states, shownState{Dir: m.Label, Module: scope.Module.Address(m.Name), Group: m.Root.Group, Workspace: m.Root.Workspace, Scope: m.Scope})
+	}
+	return states
+}
+
+// subjectOf says what a plan is for.
+func subjectOf(plan *planfile.Plan) string {
+	if plan.Members == nil {
+		return "the workspace " + plan.Root.Workspace
+	}
+	var states []string
+	for _, m := range plan.Members {
+		states = append(states, m.Label+" (workspace "+m.Root.Workspace+")")
+	}
+	return strings.Join(states, ", ")
 }
 
 func newShowCommand() *cobra.Command {
@@ -41,10 +71,10 @@ func newShowCommand() *cobra.Command {
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), shownPlan{
 					Made: plan.Made, Group: plan.Root.Group, Workspace: plan.Root.Workspace, Engine: plan.Engine.TFName, Version: plan.Engine.TFVersion,
-					Destroy: plan.Destroy, HasChanges: plan.HasChanges, Changes: plan.Changes, Scope: plan.Scope, Output: plan.Output,
+					Destroy: plan.Destroy, HasChanges: plan.HasChanges, Changes: plan.Changes, Scope: plan.Scope, States: shownStates(plan), Output: plan.Output,
 				})
 			}
-			printLine(cmd.OutOrStdout(), 0, "Planned at %s for the workspace %s, by %s %s.", plan.Made.Format(minuteLayout), plan.Root.Workspace, plan.Engine.TFName, plan.Engine.TFVersion)
+			printLine(cmd.OutOrStdout(), 0, "Planned at %s for %s, by %s %s.", plan.Made.Format(minuteLayout), subjectOf(plan), plan.Engine.TFName, plan.Engine.TFVersion)
 			printLine(cmd.OutOrStdout(), 0, "")
 			return local.Print(cmd.OutOrStdout(), plan, why)
 		},

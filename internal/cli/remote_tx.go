@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"stategraph/internal/charset"
 	"stategraph/internal/client"
 	"stategraph/internal/graph"
+	"stategraph/internal/scoped"
 	"stategraph/internal/table"
 	"stategraph/internal/tfstate"
 	"stategraph/internal/txn"
@@ -82,10 +84,14 @@ func deliverTx(r remote, args []string) error {
 		if err == nil {
 			_, err = tfstate.Parse(data)
 		}
+		var states []json.RawMessage
+		if err == nil {
+			states, err = scoped.Separate(charset.UTF8(data), nil)
+		}
 		if err != nil {
 			return fmt.Errorf("%s was not delivered: %w", name, err)
 		}
-		d.States = append(d.States, charset.UTF8(data))
+		d.States = append(d.States, states...)
 	}
 	if err := r.api.Graph().Deliver(r.Context(), d); err != nil {
 		return err

@@ -151,6 +151,10 @@ type Plan struct {
 	Changes    protocol.Changes
 	// Acting lists the managed instances that it does anything to. A move is listed at both its ends.
 	Acting []string
+	// Adding lists those of them that it creates or imports, but does not replace.
+	Adding []string
+	// Unset names the outputs that it makes null.
+	Unset []string
 	// Fingerprint is the same for plans that make the same changes.
 	Fingerprint string
 	// Changing holds the present values of the outputs that the plan may change. It is never nil.

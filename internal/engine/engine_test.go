@@ -77,6 +77,7 @@ func TestReadPlan(t *testing.T) {
    "before": {"id": "public", "list": ["public", {"key": "marked"}]}, "before_sensitive": {"list": [false, true]}}},
   {"address": "data.d.d", "mode": "data", "change": {"actions": ["delete"]}}]}`), PlanRequest{}, &got)
 	want := Plan{Fingerprint: got.Fingerprint, Changing: Outputs{}, Secrets: []string{"canary", "marked"}, Changes: protocol.Changes{Change: 1, Import: 1, Forget: 1, Replace: []string{"a.a", "z.z"}}}
+	want.Acting, want.Adding = []string{"z.z", "a.a", "b.b", "c.c"}, []string{"b.b"}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("%v (-want +got):\n%s", err, diff)
 	}

@@ -56,6 +56,14 @@ func (c change) isNoOp() bool { return slices.Equal(c.Actions, []string{"no-op"}
 
 func (c change) imports() bool { return len(c.Importing) > 0 && string(c.Importing) != "null" }
 
+func (c change) adds() bool {
+	return c.imports() || slices.Contains(c.Actions, "create") && !slices.Contains(c.Actions, "delete")
+}
+
+func (c change) endsNull() bool {
+	return (len(c.After) == 0 || string(c.After) == "null") && string(c.AfterUnknown) != "true"
+}
+
 func (c change) secrets() []string {
 	return append(markedLiterals(c.Before, c.BeforeSensitive), markedLiterals(c.After, c.AfterSensitive)...)
 }
@@ -83,12 +91,18 @@ func readPlan(r io.Reader, req PlanRequest, plan *Plan) error {
 		if !c.isNoOp() {
 			plan.Changing[name] = Output{Value: c.Before, Sensitive: hasMark(c.BeforeSensitive) || hasMark(c.AfterSensitive)}
 		}
+		if !c.isNoOp() && c.endsNull() {
+			plan.Unset = append(plan.Unset, name)
+		}
 		plan.Secrets = append(plan.Secrets, c.secrets()...)
 	}
 	for _, resource := range doc.ResourceChanges {
 		plan.Secrets = append(plan.Secrets, resource.Change.secrets()...)
 		if resource.Mode == "managed" && (!resource.Change.isNoOp() || resource.Change.imports() || resource.moves()) {
 			plan.Acting = append(plan.Acting, resource.Address)
+		}
+		if resource.Mode == "managed" && resource.Change.adds() {
+			plan.Adding = append(plan.Adding, resource.Address)
 		}
 		if resource.moves() {
 			plan.Acting = append(plan.Acting, resource.PreviousAddress)

@@ -9,6 +9,7 @@ import (
 
 	"stategraph/internal/planfile"
 	"stategraph/internal/protocol"
+	"stategraph/internal/scope"
 	"stategraph/internal/scope/source"
 	"stategraph/internal/workflow"
 )
@@ -51,6 +52,10 @@ func (s *Session) Apply(ctx context.Context, root Root, plan *planfile.Plan, aga
 	} else if err != nil {
 		return err
 	}
+	return s.applySaved(ctx, in, cfg, plan)
+}
+
+func (s *Session) applySaved(ctx context.Context, in inputs, cfg *source.Config, plan *planfile.Plan) error {
 	if !worthApplying(plan) {
 		fmt.Fprintln(s.Out, "The plan has no changes, so there is nothing to apply.")
 		return nil
@@ -60,11 +65,12 @@ func (s *Session) Apply(ctx context.Context, root Root, plan *planfile.Plan, aga
 
 // worthApplying is also true of a plan that only records the configuration, which narrows the next one.
 func worthApplying(plan *planfile.Plan) bool {
-	return plan.HasChanges || plan.Scope.Slice.Whole || len(plan.Scope.Slice.Scope) > 0
+	records := func(s scope.Summary) bool { return s.Slice.Whole || len(s.Slice.Scope) > 0 }
+	return plan.HasChanges || records(plan.Scope) || slices.ContainsFunc(plan.Members, func(m planfile.Member) bool { return records(m.Scope) })
 }
 
 func (s *Session) apply(ctx context.Context, in inputs, cfg *source.Config, plan *planfile.Plan) error {
-	slot, err := s.claim(in.Root, cfg, plan.Slot)
+	slot, err := s.claim(in, cfg, plan.Slot)
 	if err != nil {
 		return err
 	}

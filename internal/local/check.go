@@ -35,7 +35,7 @@ func (s *Session) reread(root Root, plan *planfile.Plan, variables Variables) (i
 		in.engine.Command = command
 	}
 
-	in.environ = replaceVariables(s.Environ, plan.Root.Environ, func(entry string) bool { return strings.HasPrefix(entry, varPrefix) })
+	in.environ = replaceVariables(s.Environ, plan.Root.Environ, isVariable)
 	cfg, err := s.load(in)
 	if err != nil {
 		return in, nil, err

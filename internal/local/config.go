@@ -19,6 +19,8 @@ type inputs struct {
 	engine    protocol.Engine
 	variables Variables
 	environ   []string
+	// members is set if several are planned together. Root is then the first.
+	members []member
 }
 
 // load reads the person's own files.

@@ -11,6 +11,7 @@ import (
 	"stategraph/internal/planfile"
 	"stategraph/internal/protocol"
 	"stategraph/internal/scope/source"
+	"stategraph/internal/scoped"
 	"stategraph/internal/scratch"
 	"stategraph/internal/workflow"
 )
@@ -46,7 +47,11 @@ func (s *Session) plan(ctx context.Context, root Root, req Request) (*planfile.P
 	if err != nil {
 		return nil, nil, err
 	}
-	slot, err := s.claim(root, cfg, 0)
+	return s.runPlan(ctx, in, cfg, req)
+}
+
+func (s *Session) runPlan(ctx context.Context, in inputs, cfg *source.Config, req Request) (*planfile.Plan, *source.Config, error) {
+	slot, err := s.claim(in, cfg, 0)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -61,9 +66,13 @@ func (s *Session) plan(ctx context.Context, root Root, req Request) (*planfile.P
 	if req.Destroy {
 		op = protocol.OpPlanDestroy
 	}
-	var log planLog
+	var (
+		log     planLog
+		reports []scoped.Report
+	)
 	job := s.job(in, slot, op, protocol.Step{Type: protocol.StepPlan, ExtraArgs: in.variables.stepArgs()}, &log)
 	job.Graph.Whole, job.Graph.Unsaved = req.Whole, req.Unsaved
+	job.Graph.Report = func(r scoped.Report) { reports = append(reports, r) }
 	result := workflow.Run(ctx, job)
 	if result.Outcome == protocol.Interrupted {
 		return nil, nil, errInterrupted
@@ -73,18 +82,20 @@ func (s *Session) plan(ctx context.Context, root Root, req Request) (*planfile.P
 	// A program's name can mislead, and the two engines read different files.
 	if result.Engine.TFName != in.engine.TFName {
 		in.engine = result.Engine
-		if cfg, err = s.load(in); err != nil {
+		if cfg, err = s.loadAll(in); err != nil {
 			return nil, nil, err
 		}
 	}
 
 	plan := &planfile.Plan{
-		Made: time.Now().UTC(), Engine: result.Engine, Slot: slot.Number, Scratch: slot.Path(root.Dir), Scope: *result.Scope,
+		Made: time.Now().UTC(), Engine: result.Engine, Slot: slot.Number, Scratch: slot.Path(in.Dir), Members: in.describeMembers(reports),
 		Destroy: req.Destroy, HasChanges: result.HasChanges, Changes: result.Changes, Output: log.whole(result.Output), Bundle: result.Plan,
 	}
+	if in.members == nil {
+		plan.Scope, plan.Root = *result.Scope, describe(in, cfg, result.Scope.Slice.Addresses())
+	}
 	if !req.Unsaved {
-		plan.Root = describe(in, cfg, plan.Scope.Slice.Addresses())
-		plan.Products, err = s.products(root, slot)
+		plan.Products, err = s.products(in.Root, slot)
 	}
 	return plan, cfg, err
 }

@@ -20,17 +20,30 @@ func Print(w io.Writer, plan *planfile.Plan, why bool) error {
 	if output := strings.Trim(plan.Output, "\n"); output != "" {
 		b.WriteString(output + "\n\n")
 	}
-	s := plan.Scope
-	b.WriteString(s.Headline() + "\n")
-	writeList(&b, "The scope is wider than the change:", s.Widened)
-	writeReasons(&b, "Also planned, though no part of your change:", s.Apart)
-	writeReasons(&b, "Left out, though it differs from the state:", s.LeftOut)
-	writeList(&b, "Worked out after the apply:", s.Later)
-	if why {
-		writeReasons(&b, "Why each is in the plan:", s.Why)
+	if plan.Members == nil {
+		writeScope(&b, plan.Scope, why)
+	}
+	for n, m := range plan.Members {
+		if n > 0 {
+			b.WriteString("\n")
+		}
+		fmt.Fprintf(&b, "%s (module.%s) ", oneLine(m.Label), m.Name)
+		writeScope(&b, m.Scope, why)
+		writeList(&b, "Warning:", m.Warnings)
 	}
 	_, err := io.WriteString(w, workflow.PlainText(b.String()))
 	return err
+}
+
+func writeScope(b *strings.Builder, s scope.Summary, why bool) {
+	b.WriteString(s.Headline() + "\n")
+	writeList(b, "The scope is wider than the change:", s.Widened)
+	writeReasons(b, "Also planned, though no part of your change:", s.Apart)
+	writeReasons(b, "Left out, though it differs from the state:", s.LeftOut)
+	writeList(b, "Worked out after the apply:", s.Later)
+	if why {
+		writeReasons(b, "Why each is in the plan:", s.Why)
+	}
 }
 
 func writeList(b *strings.Builder, title string, lines []string) {

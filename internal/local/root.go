@@ -77,6 +77,10 @@ func (r Root) holds(name *regexp.Regexp) bool {
 // state is how the store knows it.
 func (r Root) state() string { return fmt.Sprintf("%s:%s", r.Group, r.Workspace) }
 
+// reach is the highest directory that it may read. Outside a repository nothing says how far up a script may lie, and
+// one level is the usual.
+func (r Root) reach() string { return cmp.Or(r.Top, filepath.Dir(r.Dir)) }
+
 func (r Root) key() scratch.Key { return scratch.KeyOf(r.Dir, r.Workspace) }
 
 // resolve takes a path as an engine that runs in the directory would.

@@ -27,16 +27,21 @@ const engineDir = ".stategraph"
 
 var stateName = regexp.MustCompile(`\.tfstate(?:\.backup)?$|^terraform\.tfstate\.d$`)
 
-// claim takes a slot and copies a root module into it, with all that it is known to read.
-func (s *Session) claim(root Root, cfg *source.Config, wanted int) (*scratch.Slot, error) {
-	slot, err := s.area.Claim(root.key(), wanted)
+// claim takes a slot and copies the root modules into it, with all that they are known to read.
+func (s *Session) claim(in inputs, cfg *source.Config, wanted int) (*scratch.Slot, error) {
+	slot, err := s.area.Claim(in.key(), wanted)
 	if err != nil {
 		return nil, err
 	}
-	// Outside a repository nothing says how far up a script may lie, and one level is the usual.
-	tree := scratch.Tree{Paths: []string{root.Dir}, Top: cmp.Or(root.Top, filepath.Dir(root.Dir)), Skip: s.uncopied(root)}
-	for _, path := range cfg.Paths {
-		tree.Paths = append(tree.Paths, filepath.Join("/", path))
+	tree, members := scratch.Tree{Top: in.reach(), Skip: s.uncopied(in.Root)}, in.members
+	if members == nil {
+		members = []member{{Member: Member{Root: in.Root}, cfg: cfg}}
+	}
+	for _, m := range members {
+		tree.Include(m.Dir, m.reach())
+		for _, path := range m.cfg.Paths {
+			tree.Paths = append(tree.Paths, filepath.Join("/", path))
+		}
 	}
 	if err := slot.Copy(tree); err != nil {
 		return nil, errors.Join(err, slot.Release())
@@ -64,7 +69,7 @@ func (s *Session) release(slot *scratch.Slot) {
 
 // job is an init and one more step in a slot.
 func (s *Session) job(in inputs, slot *scratch.Slot, op protocol.Op, last protocol.Step, log io.Writer) workflow.Job {
-	setting := &scoped.Setting{Store: explaining{s.Store, in.Workspace}, State: in.state(), Cache: &s.parses.Cache, Checkout: in.Dir, Keep: slot.Keep}
+	setting := &scoped.Setting{Store: explaining{s.Store, in.Workspace}, State: in.state(), Checkout: in.Dir, Roots: in.roots(), Cache: &s.parses.Cache, Keep: slot.Keep}
 	return workflow.Job{
 		Site: workflow.Site{Root: slot.Path(cmp.Or(in.Top, in.Dir)), Scratch: slot.Temp(), Environ: in.environ, Masked: []string{s.Key}, Log: log},
 		Task: protocol.Task{

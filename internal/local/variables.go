@@ -26,6 +26,17 @@ func (v *Variables) Add(assignment string) { *v = append(*v, varFlag+assignment)
 // AddFile appends a file, by its path from the root module.
 func (v *Variables) AddFile(path string) { *v = append(*v, varFileFlag+path) }
 
+// From returns the variables with their files named from an absolute path, so that any root module finds them.
+func (v Variables) From(dir string) Variables {
+	v = slices.Clone(v)
+	for n, arg := range v {
+		if path, isFile := strings.CutPrefix(arg, varFileFlag); isFile {
+			v[n] = varFileFlag + Root{Dir: dir}.resolve(path)
+		}
+	}
+	return v
+}
+
 // check quotes no assignment, which may be a secret.
 func (v Variables) check(root Root) error {
 	for _, arg := range v {
@@ -81,6 +92,8 @@ func (v Variables) forApply(cfg *source.Config) Variables {
 }
 
 func isEphemeral(cfg *source.Config, name string) bool { return slices.Contains(cfg.Ephemeral, name) }
+
+func isVariable(entry string) bool { return strings.HasPrefix(entry, varPrefix) }
 
 // isLasting reports an entry of the environment that sets one of the root's variables, other than an ephemeral one.
 // A workflow also takes a name in capitals for the one in lower case.

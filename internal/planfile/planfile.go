@@ -32,6 +32,8 @@ const (
 type Plan struct {
 	Made time.Time `json:"made"`
 	Root Root      `json:"root"`
+	// Members is set, and Root and Scope are not, in a plan of several states.
+	Members []Member `json:"members,omitempty"`
 	// Engine is exact, since plans do not move between versions.
 	Engine protocol.Engine `json:"engine"`
 	// Slot is the number of the scratch slot that it was made in, and Scratch the root module's path there.
@@ -47,6 +49,16 @@ type Plan struct {
 	Output string `json:"output"`
 	// Bundle is the plan as package workflow takes it.
 	Bundle []byte `json:"-"`
+}
+
+// Member is one of several root modules in a plan.
+type Member struct {
+	// Name is the module that the plan shows it as, and Label its directory as it was named.
+	Name     string        `json:"name"`
+	Label    string        `json:"label"`
+	Root     Root          `json:"root"`
+	Scope    scope.Summary `json:"scope"`
+	Warnings []string      `json:"warnings,omitempty"`
 }
 
 // Root is a root module as it was planned.

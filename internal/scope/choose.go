@@ -109,6 +109,9 @@ func (c *Choice) Keeps(address string) bool { return c.slice.has(address) }
 // Nodes lists what is to be in the plan.
 func (c *Choice) Nodes() []string { return c.slice.sorted() }
 
+// Scope lists those of [Choice.Nodes] that are not mere context.
+func (c *Choice) Scope() []string { return c.scope.sorted() }
+
 // Promotions returns, as seeds for another [Request], the context in which a plan has found something to do. Its
 // other dependents were not in that plan.
 func (c *Choice) Promotions(acting []string) map[string]string {

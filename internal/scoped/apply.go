@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -49,8 +50,7 @@ func (e *Engine) Begin(ctx context.Context, sh engine.Shell, planFile []byte) (c
 		return nil, fmt.Errorf("nothing was applied: %w. If `stategraph tx show %s` says that it is applying all the same, abort it", err, admission.Plan)
 	}
 	e.task.Note("Applying in the transaction " + admission.Plan.String() + ".")
-	e.courier = &courier{store: e.setting.Store, plan: e.ticket.Plan, file: e.dir.stateFile(sh), sent: e.ticket.Snapshot}
-	e.courier.journal.state = e.ticket.State
+	e.courier = &courier{store: e.setting.Store, ticket: e.ticket, journal: journal{ticket: e.ticket}, file: e.dir.stateFile(sh), sent: e.ticket.Snapshot}
 	return e.courier.start(ctx), nil
 }
 
@@ -67,7 +67,7 @@ func (e *Engine) applySaved(ctx context.Context, sh engine.Shell, args []string,
 	if rereadsVariables(e.Identity()) {
 		args = withPlanned(sh.Dir(), e.ticket.Variables, args)
 	}
-	return e.Tool.Apply(ctx, sh, args, file)
+	return e.Tool.Apply(ctx, sh, e.toolArgs(args), file)
 }
 
 // End delivers the last state and ends the transaction. failure is why the apply did not succeed, or nil.
@@ -90,19 +90,41 @@ func (e *Engine) End(ctx context.Context, sh engine.Shell, failure error) error 
 	switch {
 	case unreadable != nil && err == nil:
 		return fmt.Errorf("%w, so the last one that could be read was delivered. `stategraph tx show %s` lists what that lacks; what the engine left is at %s",
-			unreadable, c.plan, e.keep(c.file))
+			unreadable, e.ticket.Plan, e.keep(c.file))
 	case unreadable != nil:
 		c.file += ".readable"
 		if writeErr := os.WriteFile(c.file, state, 0o600); state == nil || writeErr != nil {
-			return fmt.Errorf("%w, and %w: see `stategraph tx show %s`", unreadable, err, c.plan)
+			return fmt.Errorf("%w, and %w: see `stategraph tx show %s`", unreadable, err, e.ticket.Plan)
 		}
 		fallthrough
 	case err != nil:
-		file := e.keep(c.file)
+		files := e.keepApart(c.file, state)
+		words := make([]string, len(files))
+		for n, file := range files {
+			words[n] = shellword.Quote(file)
+		}
 		return fmt.Errorf("the new state could not be delivered (%w). It is safe at %s, and its resources stay locked. "+
-			"Deliver it with: stategraph tx deliver %s %s", err, file, c.plan, shellword.Quote(file))
+			"Deliver it with: stategraph tx deliver %s %s", err, strings.Join(files, " and "), e.ticket.Plan, strings.Join(words, " "))
 	}
 	return e.dir.unprune()
+}
+
+// keepApart keeps a file for each state in the engine's, or else that one, which can be taken apart later.
+func (e *Engine) keepApart(file string, state []byte) (kept []string) {
+	states, err := Separate(state, e.ticket.Rows)
+	if err != nil || !e.isJoined() {
+		return []string{e.keep(file)}
+	}
+	var names []string
+	for n, own := range states {
+		if names = append(names, file+"."+e.ticket.Parts[n].Name); os.WriteFile(names[n], own, 0o600) != nil {
+			return []string{e.keep(file)}
+		}
+	}
+	for _, name := range names {
+		kept = append(kept, e.keep(name))
+	}
+	return kept
 }
 
 // keep returns where a state will stay.

@@ -10,8 +10,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/google/uuid"
-
 	"stategraph/internal/engine"
 	"stategraph/internal/protocol"
 	"stategraph/internal/refusal"
@@ -31,7 +29,7 @@ const (
 // courier carries an engine's state to the store while it applies.
 type courier struct {
 	store   txn.Store
-	plan    uuid.UUID
+	ticket  *ticket
 	file    string
 	journal journal
 	// latest is the last state that could be read, and sent the last that the store has.
@@ -104,11 +102,13 @@ func readState(file string) ([]byte, error) {
 	return state, nil
 }
 
-func (c *courier) deliver(ctx context.Context, d txn.Delivery, state []byte) error {
+func (c *courier) deliver(ctx context.Context, d txn.Delivery, state []byte) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, transferTime)
 	defer cancel()
-	if d.Plan, d.Made = c.plan, c.journal.pending(); state != nil {
-		d.States = []json.RawMessage{state}
+	if d.Plan, d.Made = c.ticket.Plan, c.journal.pending(); state != nil {
+		if d.States, err = Separate(state, c.ticket.Rows); err != nil {
+			return err
+		}
 	}
 	if err := c.store.Deliver(ctx, d); err != nil {
 		return err

@@ -19,9 +19,9 @@ var created = regexp.MustCompile(`(?m)^([\w.-]+(?:\[[^\n]{1,500}?\][\w.-]*)*): C
 // journal gathers from an apply's output what it has made. OpenTofu saves its state seldom, so after a kill this may
 // be all that is known of an object.
 type journal struct {
-	state uuid.UUID
-	mu    sync.Mutex
-	made  []txn.Made
+	ticket *ticket
+	mu     sync.Mutex
+	made   []txn.Made
 }
 
 // Write takes whole lines.
@@ -29,7 +29,10 @@ func (j *journal) Write(lines []byte) (int, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, match := range created.FindAllSubmatch(lines, -1) {
-		j.made = append(j.made, txn.Made{State: j.state, Address: string(match[1]), ID: string(match[2])})
+		// A provisioner can print such a line too, with any address.
+		if state, address := j.ticket.place(string(match[1])); state != uuid.Nil {
+			j.made = append(j.made, txn.Made{State: state, Address: address, ID: string(match[2])})
+		}
 	}
 	return len(lines), nil
 }

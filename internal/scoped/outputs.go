@@ -2,12 +2,10 @@ package scoped
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/google/uuid"
 
@@ -20,41 +18,42 @@ import (
 // returns, and leaves all of the root's outputs where the engine's own commands find them. The apply stands whatever
 // fails here.
 func (e *Engine) CompleteOutputs(ctx context.Context, sh engine.Shell) (later []string) {
-	if len(e.ticket.Later) > 0 {
-		if err := errors.Join(e.recompute(ctx, sh), e.dir.unprune()); err != nil {
-			e.task.Note("Not brought up to date: " + scope.List(e.ticket.Later) + ", since " + err.Error() + ". The next apply here tries again.")
+	for n, p := range e.ticket.Parts {
+		if len(p.Later) == 0 {
+			continue
+		}
+		if err := e.roots()[n].blame(errors.Join(e.recompute(ctx, sh, n), e.dir.unprune())); err != nil {
+			e.task.Note("Not brought up to date: " + scope.List(p.Later) + ", since " + err.Error() + ". The next apply here tries again.")
 		}
 	}
-	if e.ticket.Partial {
-		if err := e.fetchOutputs(ctx, sh); err != nil {
+	if e.isJoined() {
+		return nil // No directory has the outputs of all.
+	}
+	p := e.ticket.Parts[0]
+	if p.Partial {
+		if err := e.fetchOutputs(ctx, sh, p.State); err != nil {
 			e.task.Note("Only the outputs of the slice can be read here: " + err.Error())
 		}
 	}
-	for _, address := range e.ticket.Later {
-		if name, isOutput := strings.CutPrefix(address, scope.Output.Address("")); isOutput {
+	for _, address := range p.Later {
+		if name, isOutput := outputName(address); isOutput {
 			later = append(later, name)
 		}
 	}
 	return later
 }
 
-// recompute has the engine evaluate outputs against the state as it now is, in a plan that can change no resource.
-// That takes no locks. The store drops the result if anything that it read has changed, and whoever changed that
-// comes here too.
-func (e *Engine) recompute(ctx context.Context, sh engine.Shell) error {
-	if err := e.dir.lay(nil); err != nil {
-		return err
-	}
+// recompute has the engine evaluate a part's outputs against the state as it now is, in a plan that can change no
+// resource. That takes no locks. The store drops the result if anything that it read has changed, and whoever
+// changed that comes here too.
+func (e *Engine) recompute(ctx context.Context, sh engine.Shell, n int) error {
 	variables := withPlanned(sh.Dir(), e.ticket.Variables, e.givenAgain)
-	config, err := e.loader(sh, variables).load(machine(), sh.Dir())
+	s, err := e.setStage(ctx, sh, variables, scope.Drift) // That mode needs no diff.
 	if err != nil {
 		return err
 	}
-	outline, err := e.setting.Store.Outline(ctx, e.ticket.State.String())
-	if err != nil {
-		return err
-	}
-	r := scope.Recompute(config.Graph, outline, e.ticket.Later)
+	outline := s.parts[n].request.Outline
+	r := scope.Recompute(s.parts[n].config.Graph, outline, e.ticket.Parts[n].Later)
 	var unknown error
 	if len(r.Unknown) > 0 {
 		unknown = errors.New("part of what " + scope.List(r.Unknown) + " reads was last applied from another configuration")
@@ -70,11 +69,11 @@ func (e *Engine) recompute(ctx context.Context, sh engine.Shell) error {
 	slices.Sort(selection.Nodes)
 	file := filepath.Join(e.dir.path, ownDir, "outputs plan")
 	defer os.Remove(file)
-	quiet := silenced{sh}
-	e.quiet = true
+	quiet, selections := silenced{sh}, make([]*txn.Selection, len(s.parts))
+	selections[n], e.quiet = &selection, true
 	// The environment may still hold flags of the plan that was applied, with which -refresh-only is an error.
 	planning, args := withoutFlags(quiet, "plan", append(variables, "-refresh-only"), "replace", "refresh")
-	t, err := e.try(ctx, planning, engine.PlanRequest{Args: args, File: file}, config, selection)
+	t, err := e.try(ctx, planning, engine.PlanRequest{Args: args, File: file}, s, selection.Plan, selections)
 	if err != nil {
 		return err
 	}
@@ -88,28 +87,40 @@ func (e *Engine) recompute(ctx context.Context, sh engine.Shell) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(unknown, transact(ctx, e.setting.Store, txn.Proposal{ID: selection.Plan, Parts: []txn.Part{{
-		State: outline.State, Revision: outline.Revision, Confirmed: r.Outputs, Beside: r.Beside,
-	}}}, json.RawMessage(state)))
-}
-
-// fetchOutputs replaces the slice's state, which has been delivered, by one that holds every output.
-func (e *Engine) fetchOutputs(ctx context.Context, sh engine.Shell) error {
-	outline, err := e.setting.Store.Outline(ctx, e.ticket.State.String())
+	states, err := Separate(state, t.Rows)
 	if err != nil {
 		return err
 	}
-	selection := txn.Selection{Plan: uuid.New(), State: outline.State}
-	for _, r := range outline.Records {
-		if scope.KindOf(r.Address) == scope.Output {
-			selection.Nodes = append(selection.Nodes, r.Address)
-		}
+	return errors.Join(unknown, transact(ctx, e.setting.Store, txn.Proposal{ID: selection.Plan, Parts: []txn.Part{{
+		State: outline.State, Revision: outline.Revision, Confirmed: r.Outputs, Beside: r.Beside,
+	}}}, states...))
+}
+
+// fetchOutputs replaces the slice's state, which has been delivered, by one that holds every output.
+func (e *Engine) fetchOutputs(ctx context.Context, sh engine.Shell, id uuid.UUID) error {
+	outline, err := e.setting.Store.Outline(ctx, id.String())
+	if err != nil {
+		return err
 	}
-	state, err := e.setting.Store.Snapshot(ctx, selection)
+	state, err := e.outputsOf(ctx, outline)
 	if err != nil {
 		return err
 	}
 	return e.dir.writeState(sh, state)
+}
+
+// outputsOf returns a state file with every output, and nothing else.
+func (e *Engine) outputsOf(ctx context.Context, outline scope.Outline) ([]byte, error) {
+	return e.setting.Store.Snapshot(ctx, txn.Selection{Plan: uuid.New(), State: outline.State, Nodes: recordedOutputs(outline)})
+}
+
+func recordedOutputs(outline scope.Outline) (addresses []string) {
+	for _, r := range outline.Records {
+		if scope.KindOf(r.Address) == scope.Output {
+			addresses = append(addresses, r.Address)
+		}
+	}
+	return addresses
 }
 
 // silenced is a shell whose programs stay out of the log, where they would show what others have changed.

@@ -12,21 +12,13 @@ import (
 
 	"stategraph/internal/engine"
 	"stategraph/internal/scope"
-	"stategraph/internal/scope/source"
 	"stategraph/internal/txn"
 )
 
 // maxRounds bounds how often a plan is made again for changes found in its context. After that it takes everything.
 const maxRounds = 4
 
-// trial is the plan of one slice.
-type trial struct {
-	engine.Plan
-	files map[string][]byte
-	state []byte
-}
-
-// Plan plans the slice that the change can affect, and records the plan in the store.
+// Plan plans the slices that the change can affect, and records the plan in the store.
 func (e *Engine) Plan(ctx context.Context, sh engine.Shell, req engine.PlanRequest) (plan engine.Plan, err error) {
 	defer func() {
 		if err = errors.Join(err, e.dir.unprune()); err != nil {
@@ -36,43 +28,38 @@ func (e *Engine) Plan(ctx context.Context, sh engine.Shell, req engine.PlanReque
 	forced, err := forcedSeeds(engine.AllArgs(sh, "plan", req.Args))
 	if err != nil {
 		return plan, err
+	} else if len(forced) > 0 && e.isJoined() {
+		return plan, errors.New("-replace does not say which state it is for: remove it from TF_CLI_ARGS, or plan that directory on its own")
 	}
-	if err := e.dir.lay(nil); err != nil { // An earlier plan step may have left its lock file.
-		return plan, err
-	}
-	request, config, err := e.survey(ctx, sh, req.Args, e.mode(req))
+	s, err := e.setStage(ctx, sh, req.Args, e.mode(req))
 	if err != nil {
 		return plan, err
 	}
-	request.Forced = forced
+	for _, p := range s.parts {
+		p.request.Forced = maps.Clone(forced)
+	}
 
 	id := uuid.New()
 	for round := 1; ; round++ {
-		choice, err := scope.Choose(request)
-		if e.summary = new(choice.Summary()); err != nil {
+		selections, err := e.selections(s, id)
+		if err != nil {
 			return plan, err
 		}
-		selection := txn.Selection{Plan: id, State: request.Outline.State, Whole: choice.Whole()}
-		if !selection.Whole {
-			selection.Nodes = choice.Nodes()
-		}
-		t, err := e.try(ctx, sh, req, config, selection)
+		t, err := e.try(ctx, sh, req, s, id, selections)
 		if err != nil {
 			return t.Plan, err
 		}
-		found := findings(t.Plan)
-		promoted := choice.Promotions(found.Acting)
-		switch {
-		case len(promoted) == 0 || choice.Whole():
-			if err := checkDeletions(choice, t.Plan); err != nil {
-				return t.Plan, err
-			}
-			return e.conclude(ctx, id, request.Outline, choice.Conclude(found), t, lastingVariables(req.Args, config.Ephemeral))
-		case round == maxRounds:
-			request.Config.Doubts = append(slices.Clip(request.Config.Doubts), fmt.Sprintf("%d plans in a row found changes in their context", round))
+		settled := true
+		for n, p := range s.parts {
+			found := p.shareOf(t.Plan)
+			grown, misled := e.promote(p, found, round), s.learnUnset(n, found)
+			settled = settled && !grown && !misled
 		}
-		e.task.Note("The plan found changes in " + scope.List(slices.Sorted(maps.Keys(promoted))) + ", so it is made again with all that depends on them.")
-		maps.Copy(request.Forced, promoted)
+		if settled {
+			return e.conclude(ctx, id, s, t, req.Args)
+		} else if round > 2*maxRounds*len(s.parts) {
+			return t.Plan, errors.New("the outputs that the directories read of each other differ from plan to plan: apply them in turn")
+		}
 	}
 }
 
@@ -89,44 +76,38 @@ func (e *Engine) mode(req engine.PlanRequest) scope.Mode {
 	}
 }
 
-// try plans a selection. The configuration and the state come from the one list: either without the other would
-// have the engine destroy, or create again, all that it lacks.
-func (e *Engine) try(ctx context.Context, sh engine.Shell, req engine.PlanRequest, config *source.Config, s txn.Selection) (t trial, err error) {
-	if t.state, err = e.setting.Store.Snapshot(ctx, s); err != nil {
-		return t, err
+// selections chooses the slice of each part.
+func (e *Engine) selections(s stage, id uuid.UUID) ([]*txn.Selection, error) {
+	all := make([]*txn.Selection, len(s.parts))
+	for _, n := range s.order() {
+		p, err := s.parts[n], s.choose(n)
+		if e.summary = new(p.choice.Summary()); err != nil {
+			return nil, p.blame(err)
+		}
+		if all[n] = (&txn.Selection{Plan: id, State: p.request.Outline.State, Whole: p.choice.Whole()}); !p.choice.Whole() {
+			all[n].Nodes = p.choice.Nodes()
+		}
 	}
-	if !s.Whole {
-		t.files = config.Prune(func(address string) bool {
-			_, selected := slices.BinarySearch(s.Nodes, address)
-			return selected
-		})
-	}
-	if err := errors.Join(e.dir.lay(t.files), e.dir.writeState(sh, t.state)); err != nil {
-		return t, fmt.Errorf("lay out the slice: %w", err)
-	}
-	if err := e.task.Init(ctx); err != nil {
-		return t, err
-	}
-	t.Plan, err = e.Tool.Plan(ctx, sh, req)
-	return t, err
+	return all, nil
 }
 
-func findings(plan engine.Plan) scope.Findings {
-	f := scope.Findings{Added: plan.Changes.Add + plan.Changes.Import}
-	for _, address := range plan.Acting {
-		f.Acting = append(f.Acting, scope.NodeAt(address))
+// promote makes seeds of the context in which a plan has found changes, and reports whether there was any.
+func (e *Engine) promote(p *part, found share, round int) bool {
+	promoted := p.choice.Promotions(found.Acting)
+	if len(promoted) == 0 || p.choice.Whole() {
+		return false
 	}
-	for name := range plan.Changing {
-		f.Acting = append(f.Acting, scope.Output.Address(name))
+	if doubts := &p.request.Config.Doubts; round >= maxRounds {
+		*doubts = append(slices.Clip(*doubts), fmt.Sprintf("%d plans in a row found changes in their context", round))
 	}
-	slices.Sort(f.Acting)
-	f.Acting = slices.Compact(f.Acting)
-	return f
+	e.task.Note("The plan found changes in " + scope.List(slices.Sorted(maps.Keys(promoted))) + ", so it is made again with all that depends on them.")
+	maps.Copy(p.request.Forced, promoted)
+	return true
 }
 
 // checkDeletions is the last guard against a block that was pruned while its objects were not.
-func checkDeletions(choice *scope.Choice, plan engine.Plan) error {
-	if unforeseen := slices.DeleteFunc(slices.Clone(plan.Changes.Destroy), func(address string) bool {
+func checkDeletions(choice *scope.Choice, destroyed []string) error {
+	if unforeseen := slices.DeleteFunc(slices.Clone(destroyed), func(address string) bool {
 		return choice.MayDelete(scope.NodeAt(address))
 	}); len(unforeseen) > 0 {
 		return fmt.Errorf("the plan would destroy %s, which this change did not remove, so it was thrown away: "+
@@ -136,18 +117,33 @@ func checkDeletions(choice *scope.Choice, plan engine.Plan) error {
 }
 
 // conclude packs what an apply needs into the plan, and tells the store of it.
-func (e *Engine) conclude(ctx context.Context, id uuid.UUID, outline scope.Outline, c scope.Conclusion, t trial, variables []string) (engine.Plan, error) {
-	e.summary = &c.Summary
-	e.ticket = &ticket{Plan: id, State: outline.State, Later: c.Later, Variables: variables, Snapshot: t.state, Files: map[string][]byte{}}
-	maps.Copy(e.ticket.Files, t.files)
-	maps.Copy(e.ticket.Files, t.Files)
-	for _, r := range outline.Records {
-		e.ticket.Partial = e.ticket.Partial || scope.KindOf(r.Address) == scope.Output && !c.Slice.Writes(r.Address)
+func (e *Engine) conclude(ctx context.Context, id uuid.UUID, s stage, t trial, args []string) (engine.Plan, error) {
+	e.ticket = &ticket{Plan: id, Variables: args, Snapshot: t.State, Rows: t.Rows, Files: map[string][]byte{}}
+	maps.Copy(e.ticket.Files, t.Layout.Files)
+	maps.Copy(e.ticket.Files, t.Plan.Files)
+	proposal := txn.Proposal{ID: id}
+	for n, p := range s.parts {
+		found, outline := p.shareOf(t.Plan), p.request.Outline
+		if err := checkDeletions(p.choice, found.destroyed); err != nil {
+			return t.Plan, p.blame(err)
+		}
+		e.ticket.Variables = lastingVariables(e.ticket.Variables, p.config.Ephemeral)
+		c := p.choice.Conclude(found.Findings)
+		c.Slice = s.withOutputsRead(n, c.Slice)
+		if e.summary = &c.Summary; e.setting.Report != nil {
+			e.setting.Report(Report{Scope: c.Summary, Warnings: s.warnings(n)})
+		}
+		e.ticket.Parts = append(e.ticket.Parts, ticketPart{
+			Name: p.Name, State: outline.State, Later: c.Later,
+			Partial: slices.ContainsFunc(recordedOutputs(outline), func(address string) bool { return !c.Slice.Writes(address) }),
+		})
+		proposal.Parts = append(proposal.Parts, txn.Part{
+			State: outline.State, Revision: outline.Revision, Slice: c.Slice, Nodes: c.Nodes, Confirmed: c.Confirmed, Beside: c.Beside, Later: c.Later,
+		})
 	}
-	if t.Files = e.ticket.pack(); e.setting.Unsaved || e.setting.Drift && !t.HasChanges {
+	if t.Plan.Files = e.ticket.pack(); e.setting.Unsaved || e.setting.Drift && !t.HasChanges {
 		return t.Plan, nil
 	}
-	return t.Plan, e.setting.Store.Propose(ctx, txn.Proposal{ID: id, Digest: e.ticket.digest(t.Saved), Parts: []txn.Part{{
-		State: outline.State, Revision: outline.Revision, Slice: c.Slice, Nodes: c.Nodes, Confirmed: c.Confirmed, Beside: c.Beside, Later: c.Later,
-	}}})
+	proposal.Digest = e.ticket.digest(t.Saved)
+	return t.Plan, e.setting.Store.Propose(ctx, proposal)
 }

@@ -25,6 +25,10 @@ type Setting struct {
 	// Checkout is the root module's directory in a git work tree, which tells the change's own diff, and which merges it
 	// has. It is only read. It is empty if there is none.
 	Checkout string
+	// Roots, if there are any, are planned together, and stand in for State and Checkout. The engine runs in the first.
+	Roots []Root
+	// Report, if set, is told of each root in turn once there is a plan.
+	Report func(Report)
 	// Whole plans everything.
 	Whole bool
 	// Drift plans everything but what pull requests and running applies hold.
@@ -80,7 +84,7 @@ func New(tool Tool, setting Setting, task Task) *Engine {
 	return &Engine{Tool: tool, setting: setting, task: task}
 }
 
-// Summary describes the slice. It is nil if none has been chosen.
+// Summary describes the slice of a root that is planned alone. It is nil if none has been chosen.
 func (e *Engine) Summary() *scope.Summary { return e.summary }
 
 // Prepare also fixes the workspace, which only a variable can select before the state exists.
@@ -114,7 +118,15 @@ func (e *Engine) Init(ctx context.Context, sh engine.Shell, args []string, lock 
 		sh = silenced{sh}
 	}
 	sh, args = withoutFlags(sh, "init", args, backendFlags...)
-	return e.Tool.Init(ctx, sh, args, lock)
+	return e.Tool.Init(ctx, sh, e.toolArgs(args), lock)
+}
+
+// Secrets returns those of every root.
+func (e *Engine) Secrets(sh engine.Shell, args []string) (secrets []string) {
+	for _, root := range e.roots() {
+		secrets = append(secrets, e.Tool.Secrets(root.shell(sh), args)...)
+	}
+	return secrets
 }
 
 // State describes the slice's state during an apply, and the whole of it otherwise.
@@ -122,7 +134,7 @@ func (e *Engine) State(ctx context.Context, sh engine.Shell) (state engine.State
 	if e.courier != nil {
 		return e.Tool.State(ctx, sh)
 	}
-	request, _, err := e.survey(ctx, sh, nil, scope.Destroy)
+	request, _, err := e.survey(ctx, sh, e.roots()[0], nil, scope.Destroy)
 	for _, r := range request.Outline.Records {
 		state.Resources += r.Resources
 	}

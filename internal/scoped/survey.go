@@ -28,7 +28,7 @@ type loader struct {
 
 func (e *Engine) loader(sh engine.Shell, args []string) loader {
 	return loader{cache: e.setting.Cache, inputs: source.Inputs{
-		Tofu: e.Identity().TFName == engine.Tofu, Workspace: cmp.Or(sh.Getenv("TF_WORKSPACE"), "default"),
+		Tofu: e.Identity().TFName == engine.Tofu, Workspace: workspaceOf(sh),
 		Args: engine.AllArgs(sh, "plan", args), Environ: sh.Environ(), Host: true,
 	}}
 }
@@ -43,16 +43,16 @@ func inFS(path string) string { return cmp.Or(strings.TrimPrefix(filepath.ToSlas
 func machine() fs.FS { return os.DirFS("/") }
 
 // survey gathers all that the choice of a slice goes by.
-func (e *Engine) survey(ctx context.Context, sh engine.Shell, args []string, mode scope.Mode) (r scope.Request, config *source.Config, err error) {
-	r = scope.Request{Pull: e.task.Pull, Mode: mode}
+func (e *Engine) survey(ctx context.Context, sh engine.Shell, root Root, args []string, mode scope.Mode) (r scope.Request, config *source.Config, err error) {
+	sh, r = root.shell(sh), scope.Request{Pull: e.task.Pull, Mode: mode}
 	var (
 		asking  errgroup.Group
 		before  *source.Config
 		loader  = e.loader(sh, args)
-		history = history{dir: e.setting.Checkout}
+		history = history{dir: root.Checkout}
 	)
 	asking.Go(func() (err error) {
-		r.Outline, err = e.setting.Store.Outline(ctx, e.setting.State)
+		r.Outline, err = e.setting.Store.Outline(ctx, root.State)
 		return err
 	})
 	if config, err = loader.load(machine(), sh.Dir()); err == nil && (mode == scope.Changed || mode == scope.Full) {
@@ -68,37 +68,37 @@ func (e *Engine) survey(ctx context.Context, sh engine.Shell, args []string, mod
 		return r, nil, errors.New(`this root encrypts its state, which the engine "stategraph" cannot take apart: remove the encryption block and TF_ENCRYPTION, ` +
 			"since the server encrypts what it stores, or use the engine tofu")
 	}
-	if err := e.checkGroup(sh, r.Outline); err != nil || r.Outline.Written {
+	if err := checkGroup(sh, root, r.Outline); err != nil || r.Outline.Written {
 		return r, config, err
 	}
-	return r, config, e.refuseStateElsewhere(sh, config, before)
+	return r, config, e.refuseStateElsewhere(sh, root, config, before)
 }
 
 // checkGroup refuses a directory whose stategraph.json names another state than the one that it is given.
-func (e *Engine) checkGroup(sh engine.Shell, outline scope.Outline) error {
+func checkGroup(sh engine.Shell, root Root, outline scope.Outline) error {
 	group, err := statedir.Group(sh.Dir())
 	if err != nil || group == uuid.Nil || group == outline.Group {
 		return err
 	}
 	return fmt.Errorf("%s names the group %s, and no state of that group is bound to this directory and workspace. If one should be, "+
-		"an administrator can run `stategraph states bind %s:%s`, with --repo and --dir. Otherwise remove the file", statedir.FileName, group, group, e.task.Workspace)
+		"an administrator can run `stategraph states bind %s:%s`, with --repo and --dir. Otherwise remove the file", statedir.FileName, group, group, root.Workspace)
 }
 
 // refuseStateElsewhere guards an empty state, from which a plan would create again all that another state has.
-func (e *Engine) refuseStateElsewhere(sh engine.Shell, config, before *source.Config) error {
+func (e *Engine) refuseStateElsewhere(sh engine.Shell, root Root, config, before *source.Config) error {
 	var sign string
 	switch {
 	case config.Backend != "":
 		sign = fmt.Sprintf("this root has the backend %q", config.Backend)
 	case before != nil && before.Backend != "":
 		sign = fmt.Sprintf("this root had the backend %q before this change", before.Backend)
-	case hasLocalState(cmp.Or(e.setting.Checkout, sh.Dir()), e.task.Workspace):
+	case hasLocalState(cmp.Or(root.Checkout, sh.Dir()), root.Workspace):
 		sign = "this root has a state file in its directory"
 	default:
 		return nil
 	}
 	return fmt.Errorf("%s, and Stategraph has no state for it, so a plan would create everything again. Move the state first, in that directory: "+
-		"`%s state pull | stategraph import tf --name NAME --workspace %s -`. A root that is new needs no backend block", sign, e.Identity().TFName, e.task.Workspace)
+		"`%s state pull | stategraph import tf --name NAME --workspace %s -`. A root that is new needs no backend block", sign, e.Identity().TFName, root.Workspace)
 }
 
 // hasLocalState counts a file that it cannot read as one.

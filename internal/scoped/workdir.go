@@ -1,7 +1,6 @@
 package scoped
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,8 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"stategraph/internal/engine"
+	"stategraph/internal/joint"
 )
 
 const (
@@ -50,7 +51,7 @@ func openWorkdir(path string) (*workdir, error) {
 func (d *workdir) aside(name string) string { return filepath.Join(d.path, ownDir, "set aside", name) }
 
 func (d *workdir) stateFile(sh engine.Shell) string {
-	return filepath.Join(d.path, ownDir, filepath.Base(cmp.Or(sh.Getenv("TF_WORKSPACE"), "default")), "terraform.tfstate")
+	return filepath.Join(d.path, ownDir, filepath.Base(workspaceOf(sh)), "terraform.tfstate")
 }
 
 func (d *workdir) writeState(sh engine.Shell, state []byte) error {
@@ -88,23 +89,36 @@ func (d *workdir) lay(files map[string][]byte) error {
 	return nil
 }
 
-// swap moves a file aside rather than writing to it, since it may be a link to one that other roots share.
+// swap moves a file aside rather than writing to it, since it may be a link to one that other roots share. The
+// directory of joined roots is moved as a whole.
 func (d *workdir) swap(name string, data []byte) error {
-	if name != filepath.Base(name) || !filepath.IsLocal(name) {
+	top, _, nested := strings.Cut(name, "/")
+	if nested && top != joint.Dir || name != filepath.Clean(name) || !filepath.IsLocal(name) {
 		return fmt.Errorf("%q is no file of the root module", name)
+	}
+	if err := d.setAside(top); err != nil || name == lockFile && data == nil {
+		return err
+	}
+	path := filepath.Join(d.path, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o644)
+}
+
+func (d *workdir) setAside(name string) error {
+	if _, done := d.swapped[name]; done {
+		return nil
 	}
 	if err := os.MkdirAll(d.aside(""), 0o700); err != nil {
 		return err
 	}
-	path := filepath.Join(d.path, name)
-	err := os.Rename(path, d.aside(name))
+	err := os.Rename(filepath.Join(d.path, name), d.aside(name))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if d.swapped[name] = err == nil; name == lockFile && data == nil {
-		return nil
-	}
-	return os.WriteFile(path, data, 0o644)
+	d.swapped[name] = err == nil
+	return nil
 }
 
 // unprune gives later steps the whole configuration. The lock file stays with the providers that are installed.

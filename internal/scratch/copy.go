@@ -29,6 +29,13 @@ type Tree struct {
 	Skip func(path string, entry fs.DirEntry) bool
 }
 
+// Include adds a path, and raises Top until it holds another directory.
+func (t *Tree) Include(path, top string) {
+	for t.Paths = append(t.Paths, path); !within(t.Top, top); {
+		t.Top = filepath.Dir(t.Top)
+	}
+}
+
 // Copy fills the slot. Nothing within the copy of one of tree's Paths is a link to a file, so writing there is safe.
 func (s *Slot) Copy(tree Tree) error {
 	s.copied = map[string]time.Time{}

@@ -54,6 +54,7 @@ func (b *builder) addVariables() {
 		}
 		v := assigned.evaluate(d)
 		variables, hashes[d] = append(variables, d), v.hash
+		b.variables.add(d, v)
 		if v.given {
 			b.Given[d.address] = true
 		}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"stategraph/internal/diag"
 	"stategraph/internal/scope"
 )
@@ -31,6 +33,7 @@ type Inputs struct {
 // Config is a root module that has been read.
 type Config struct {
 	scope.Graph
+	Variables
 	// Backend is the type of its backend, "cloud" for a cloud block, or empty.
 	Backend string
 	// Encrypted is true if it has an encryption block.
@@ -54,6 +57,7 @@ func Load(fsys fs.FS, dir string, in Inputs, cache *Cache) (*Config, error) {
 	l := &loader{
 		in: in, cache: cache, disk: newDisk(fsys, path.Join(".", dir), in.Host),
 		modules: map[string]*module{}, reached: map[string]*module{},
+		variables: Variables{Values: map[string]cty.Value{}, Assigned: map[string]bool{}},
 	}
 	entries, err := l.disk.list(".")
 	if err != nil {
@@ -65,7 +69,7 @@ func Load(fsys fs.FS, dir string, in Inputs, cache *Cache) (*Config, error) {
 	if len(l.mistakes) > 0 {
 		return nil, l.mistakes[:min(len(l.mistakes), maxMistakes)].Sorted()
 	}
-	c := &Config{Graph: graph, Paths: l.disk.paths(), files: root.files}
+	c := &Config{Graph: graph, Variables: l.variables, Paths: l.disk.paths(), files: root.files}
 	for _, d := range root.decls {
 		if name, isVariable := strings.CutPrefix(d.address, scope.Variable.Address("")); isVariable && d.is(setEphemeral) {
 			c.Ephemeral = append(c.Ephemeral, name)
@@ -84,8 +88,9 @@ type loader struct {
 	// modules holds the modules by their directories, and reached by the names that calls give them.
 	modules, reached map[string]*module
 	// calling lists the modules whose calls are being followed.
-	calling  []*module
-	mistakes diag.List
+	calling   []*module
+	variables Variables
+	mistakes  diag.List
 }
 
 func (l *loader) getenv(name string) string {

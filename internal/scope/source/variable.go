@@ -21,12 +21,29 @@ type variable struct {
 	given bool
 	// value is null if it is missing, invalid or not to be used.
 	value cty.Value
+	// known is true if value is the variable's own, and assigned if it does not take its default.
+	known, assigned bool
+}
+
+// Variables is what a root module's variables come to, by name. It holds secrets.
+type Variables struct {
+	// Values lacks those that are ephemeral, missing or not constant.
+	Values map[string]cty.Value
+	// Assigned holds those that do not take their defaults.
+	Assigned map[string]bool
+}
+
+func (all Variables) add(d *decl, v variable) {
+	name := strings.TrimPrefix(d.address, scope.Variable.Address(""))
+	if all.Assigned[name] = v.assigned; v.known {
+		all.Values[name] = v.value
+	}
 }
 
 // evaluate finds a variable's value. What is wrong with it is for the engine to say, since variables are never pruned.
 func (a *assignments) evaluate(d *decl) variable {
 	assigned, isAssigned := a.values[strings.TrimPrefix(d.address, string(scope.Variable)+".")]
-	v := variable{given: assigned.given, value: cty.NullVal(cty.DynamicPseudoType)}
+	v := variable{given: assigned.given, assigned: isAssigned, value: cty.NullVal(cty.DynamicPseudoType)}
 	var r record
 	r.digest(d.hash())
 	if d.is(setEphemeral) {
@@ -47,7 +64,7 @@ func (a *assignments) evaluate(d *decl) variable {
 		}
 	}
 	if value, ok := constantValue(expr); ok {
-		v.value = t.conform(value)
+		v.value, v.known = t.conform(value), true
 		r.value(v.value)
 	} else if native, ok := expr.(hclsyntax.Expression); ok {
 		r.expression(native)
