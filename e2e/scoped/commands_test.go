@@ -25,7 +25,7 @@ resource "terraform_data" "apart" { input = "one" }
 
 // files describes all that is in the shell's directory.
 func (w *world) files() (all []string) {
-	must.Do(filepath.WalkDir(w.dir, func(path string, entry fs.DirEntry, err error) error {
+	must.Do(filepath.WalkDir(w.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if info := must.Get(entry.Info()); !entry.IsDir() {
 			path += " " + fs.FormatFileInfo(info) + " " + info.ModTime().String()
 		}
@@ -37,7 +37,7 @@ func (w *world) files() (all []string) {
 
 // slots lists the scratch copies that are left.
 func (w *world) slots() []string {
-	return must.Get(filepath.Glob(filepath.Join(w.home, "state/stategraph/scratch/*")))
+	return must.Get(filepath.Glob(filepath.Join(w.Home, "state/stategraph/scratch/*")))
 }
 
 func lacks(t *testing.T, text string, unwanted ...string) {
@@ -52,49 +52,49 @@ func lacks(t *testing.T, text string, unwanted ...string) {
 func TestARootIsPlannedAppliedAndDestroyed(t *testing.T) {
 	w := newWorld(t).root("app", pair)
 	answering := func(status int, answer string, args string) string {
-		stdout, stderr := w.exits(status, "sh", "-c", `printf "$1" | "$0" `+args, stage.Binary(t), answer)
+		stdout, stderr := w.Exits(status, "sh", "-c", `printf "$1" | "$0" `+args, stage.Binary(t), answer)
 		return stdout + stderr
 	}
 	stage.Matches(t, answering(1, "", "apply"), `3 to add.*scope: 3 of 3 resources.*Only yes goes on.*no answer; .* --auto-approve`)
 	stage.Matches(t, answering(0, `yes\r\n`, "apply"), `Applying in the transaction .*3 added`)
 
-	out, _ := w.exits(2, "stategraph", "plan", "-var", "size=7", "-var=size=$2", "-out=tfplan", "-detailed-exitcode", "-input=false", "-no-color")
+	out, _ := w.Exits(2, "stategraph", "plan", "-var", "size=7", "-var=size=$2", "-out=tfplan", "-detailed-exitcode", "-input=false", "-no-color")
 	stage.Matches(t, out, `-> "\$2".*2 to change.*\n\nscope: 2 of 3 resources\n$`)
 	lacks(t, out, "apart", "Initializing", "Saved the plan")
-	verify.Equal(t, must.Get(os.Stat(w.path("tfplan"))).Mode(), 0o600)
+	verify.Equal(t, must.Get(os.Stat(w.Path("tfplan"))).Mode(), 0o600)
 
 	offline := w.as("").with("STATEGRAPH_API_BASE=")
-	stage.Matches(t, offline.sg("tf", "show", "--why", "tfplan"), `by tofu 1\..*2 to change.*terraform_data.user +depends on terraform_data.base`)
+	stage.Matches(t, offline.SG("tf", "show", "--why", "tfplan"), `by tofu 1\..*2 to change.*terraform_data.user +depends on terraform_data.base`)
 	var shown struct{ Changes struct{ Change int } }
-	must.Do(json.Unmarshal([]byte(offline.sg("tf", "show", "-json", "tfplan")), &shown))
+	must.Do(json.Unmarshal([]byte(offline.SG("tf", "show", "-json", "tfplan")), &shown))
 	verify.Equal(t, shown.Changes.Change, 2)
 
-	out = w.in("..").sg("tf", "apply", "-C", "app", "tfplan")
+	out = w.in("..").SG("tf", "apply", "-C", "app", "tfplan")
 	stage.Matches(t, out, `2 changed`)
 	lacks(t, out, "Initializing", "$ tofu")
-	w.refuses("already been used", "apply", "tfplan")
+	w.Refuses("already been used", "apply", "tfplan")
 
 	// An edit that changes nothing is recorded without a question, and is then in no plan.
-	w.write("terraform.tfvars", `size = "$2"`)
-	w.edit("main.tf", `"one"`, `lower("ONE")`)
-	stage.Matches(t, w.sg("apply"), `No changes.*scope: \d of 3.*recorded as applied`)
-	stage.Matches(t, w.sg("tf", "plan", "--detailed-exitcode"), `scope: 0 of 3 resources`)
+	w.Write("terraform.tfvars", `size = "$2"`)
+	w.Edit("main.tf", `"one"`, `lower("ONE")`)
+	stage.Matches(t, w.SG("apply"), `No changes.*scope: \d of 3.*recorded as applied`)
+	stage.Matches(t, w.SG("tf", "plan", "--detailed-exitcode"), `scope: 0 of 3 resources`)
 
 	stage.Matches(t, answering(1, `y\n`, "destroy"), `3 to destroy.*the answer was not yes`)
-	stage.Matches(t, w.sg("destroy", "-auto-approve"), `3 destroyed`)
+	stage.Matches(t, w.SG("destroy", "-auto-approve"), `3 destroyed`)
 	verify.Equal(t, w.addresses(), nil)
 	verify.Equal(t, w.slots(), nil)
 }
 
 func TestTheEngineSeesTheTreeAsItIsAndLeavesItSo(t *testing.T) {
 	repo := newWorld(t).with("TF_CMD=terraform").in("repo")
-	repo.write(".git/HEAD", "")
-	repo.write("modules/m/main.tf", `output "path" { value = path.module }`)
-	repo.write("scripts/make.sh", `#!/bin/sh
+	repo.Write(".git/HEAD", "")
+	repo.Write("modules/m/main.tf", `output "path" { value = path.module }`)
+	repo.Write("scripts/make.sh", `#!/bin/sh
 echo "{\"made\": \"$STATEGRAPH_API_KEY\"}"`)
-	must.Do(os.Chmod(repo.path("scripts/make.sh"), 0o755))
-	repo.write("shared/common.tf", `resource "terraform_data" "shared" {}`)
-	repo.write("shared/prod.tfvars", `name = "from a file"`)
+	must.Do(os.Chmod(repo.Path("scripts/make.sh"), 0o755))
+	repo.Write("shared/common.tf", `resource "terraform_data" "shared" {}`)
+	repo.Write("shared/prod.tfvars", `name = "from a file"`)
 	w := repo.root("envs/app", `
 variable "name" {}
 variable "zone" {}
@@ -103,16 +103,16 @@ resource "terraform_data" "a" {
   input = join(" ", [var.name, var.zone, module.m.path, terraform.workspace, path.cwd])
   provisioner "local-exec" { command = "../../scripts/make.sh" }
 }`)
-	must.Do(os.Symlink("../../shared/common.tf", w.path("common.tf")))
-	w.sg("states", "create", "--name", "envs/app", "--workspace", "prod")
-	w.write(".terraform/environment", "prod")
-	before, file := repo.files(), filepath.Join(w.home, "tfplan")
+	must.Do(os.Symlink("../../shared/common.tf", w.Path("common.tf")))
+	w.SG("states", "create", "--name", "envs/app", "--workspace", "prod")
+	w.Write(".terraform/environment", "prod")
+	before, file := repo.files(), filepath.Join(w.Home, "tfplan")
 
-	stage.Matches(t, w.with("TF_VAR_zone=b").sg("plan", "--var-file", "../../shared/prod.tfvars", "--out", file), `"from a file b \.\./\.\./modules/m prod /`)
-	w.with("XDG_STATE_HOME="+t.TempDir()).refuses("uses path.cwd .* another machine", "apply", file)
-	stage.Matches(t, w.sg("apply", file), `\{"made": ""\}.*2 added`)
+	stage.Matches(t, w.with("TF_VAR_zone=b").SG("plan", "--var-file", "../../shared/prod.tfvars", "--out", file), `"from a file b \.\./\.\./modules/m prod /`)
+	w.with("XDG_STATE_HOME="+t.TempDir()).Refuses("uses path.cwd .* another machine", "apply", file)
+	stage.Matches(t, w.SG("apply", file), `\{"made": ""\}.*2 added`)
 	w.with("TF_VAR_zone=b").clean("--var-file", "../../shared/prod.tfvars")
-	verify.Equal(t, w.list("workspace instances", "states", "list"), []string{"default 0", "prod 2"})
+	verify.Equal(t, w.List("workspace instances", "states", "list"), []string{"default 0", "prod 2"})
 	verify.Equal(t, repo.files(), before)
 }
 
@@ -124,9 +124,9 @@ resource "terraform_data" "a" {
   input = var.size
   provisioner "local-exec" { command = "echo ${var.pass} > $GATES/given" }
 }`)
-	w.write("overridden.tfvars", "size = 0")
-	w.sg("plan", "--var-file", "overridden.tfvars", "--var", "size=1", "--var", "pass=first-value", "--out", "tfplan")
-	head, bundle, _ := strings.Cut(w.read("tfplan"), `{"format":1`)
+	w.Write("overridden.tfvars", "size = 0")
+	w.SG("plan", "--var-file", "overridden.tfvars", "--var", "size=1", "--var", "pass=first-value", "--out", "tfplan")
+	head, bundle, _ := strings.Cut(w.Read("tfplan"), `{"format":1`)
 	var packed struct{ Files map[string][]byte }
 	must.Do(json.NewDecoder(strings.NewReader(`{"format":1` + bundle)).Decode(&packed))
 	if strings.Contains(fmt.Sprintf("%s %s %s", head, bundle, packed.Files), "first-value") {
@@ -134,9 +134,9 @@ resource "terraform_data" "a" {
 	}
 
 	elsewhere := w.clone("elsewhere").with("XDG_STATE_HOME="+t.TempDir(), "TF_VAR_size=2")
-	elsewhere.refuses("only for ephemeral ones", "apply", "--var", "size=2", "--var", "pass=x", "tfplan")
-	elsewhere.sg("apply", "--var", "pass=second-value", "tfplan")
-	verify.Equal(t, string(must.Get(os.ReadFile(filepath.Join(w.home, "given")))), "second-value\n")
+	elsewhere.Refuses("only for ephemeral ones", "apply", "--var", "size=2", "--var", "pass=x", "tfplan")
+	elsewhere.SG("apply", "--var", "pass=second-value", "tfplan")
+	verify.Equal(t, string(must.Get(os.ReadFile(filepath.Join(w.Home, "given")))), "second-value\n")
 }
 
 func TestASecondPlanDownloadsNoProvider(t *testing.T) {
@@ -145,9 +145,9 @@ func TestASecondPlanDownloadsNoProvider(t *testing.T) {
 	for name, value := range mirror.Env {
 		w = w.with(name + "=" + value)
 	}
-	must.Do(os.Symlink(strings.TrimSpace(w.run("sh", "-c", "command -v tofu")), w.path("../engine")))
+	must.Do(os.Symlink(strings.TrimSpace(w.Run("sh", "-c", "command -v tofu")), w.Path("../engine")))
 	for range 2 {
-		w.with("TF_CMD=../engine").sg("plan")
+		w.with("TF_CMD=../engine").SG("plan")
 		verify.Equal(t, mirror.Downloads.Load(), 1)
 	}
 }

@@ -17,29 +17,29 @@ var deliverCommand = regexp.MustCompile(`stategraph (tx deliver \S+ \S+)`)
 
 // deliver runs the command that a message gives.
 func (w *world) deliver(message string) {
-	w.t.Helper()
-	stage.Matches(w.t, message, deliverCommand.String())
-	w.sg(strings.Fields(deliverCommand.FindStringSubmatch(message)[1])...)
+	w.T.Helper()
+	stage.Matches(w.T, message, deliverCommand.String())
+	w.SG(strings.Fields(deliverCommand.FindStringSubmatch(message)[1])...)
 }
 
 // stuck starts an apply of staged, and returns once it is at the gate.
-func stuck(t *testing.T) (*world, *running) {
+func stuck(t *testing.T) (*world, *stage.Running) {
 	w := newWorld(t).root("app", staged)
-	apply := w.start("stategraph", "apply", "--auto-approve")
-	w.reach("slow")
+	apply := w.Start("stategraph", "apply", "--auto-approve")
+	w.Reach("slow")
 	return w, apply
 }
 
 // orphaned kills the command of an apply, lets its engine finish, and returns what the next command says of that.
 func orphaned(t *testing.T) (w *world, notice string) {
 	w, apply := stuck(t)
-	apply.signal(syscall.SIGKILL)
-	apply.exits(-1)
+	apply.Signal(syscall.SIGKILL)
+	apply.Exits(-1)
 	// This fails just after the notice, and so runs no engine.
-	next := func() string { return w.refuses("NAME=VALUE", "plan", "--var", "x") }
+	next := func() string { return w.Refuses("NAME=VALUE", "plan", "--var", "x") }
 	stage.Matches(t, next(), "its engine is still running")
-	w.open("slow")
-	w.until("the engine has ended", func() bool {
+	w.Open("slow")
+	w.Until("the engine has ended", func() bool {
 		notice = next()
 		return strings.Contains(notice, "still locked")
 	})
@@ -53,30 +53,30 @@ resource "terraform_data" "bad" {
   input = terraform_data.good.id
   provisioner "local-exec" { command = "false" }
 }`)
-	stdout, stderr := w.exits(1, "stategraph", "apply", "--auto-approve")
+	stdout, stderr := w.Exits(1, "stategraph", "apply", "--auto-approve")
 	stage.Matches(t, stdout, "local-exec provisioner error")
 	stage.Matches(t, stderr, "^stategraph: tofu apply failed .*plan again")
 	lacks(t, stdout, "tofu apply failed")
 
-	w.edit("main.tf", "false", "true")
-	stage.Matches(t, w.apply(), "terraform_data.bad is tainted.*1 added, 0 changed, 1 destroyed")
+	w.Edit("main.tf", "false", "true")
+	stage.Matches(t, w.Apply(), "terraform_data.bad is tainted.*1 added, 0 changed, 1 destroyed")
 	verify.Equal(t, w.slots(), nil)
 }
 
 func TestAnInterruptedApplyKeepsWhatItMade(t *testing.T) {
 	w, apply := stuck(t)
-	apply.signal(syscall.SIGINT)
-	_, stderr := apply.exits(1)
+	apply.Signal(syscall.SIGINT)
+	_, stderr := apply.Exits(1)
 	stage.Matches(t, stderr, "Interrupted.*plan again")
-	verify.Equal(t, w.list("id", "tx", "list", "--status", "applying"), nil)
-	stage.Matches(t, w.sg("plan"), "terraform_data.slow is tainted.*1 to add, 0 to change, 1 to destroy")
+	verify.Equal(t, w.List("id", "tx", "list", "--status", "applying"), nil)
+	stage.Matches(t, w.SG("plan"), "terraform_data.slow is tainted.*1 to add, 0 to change, 1 to destroy")
 }
 
 func TestTheStateOfAKilledCommandIsFoundAndDelivered(t *testing.T) {
 	w, notice := orphaned(t)
-	w.refuses("nothing was applied: .*"+w.applying(), "apply", "--auto-approve")
+	w.Refuses("nothing was applied: .*"+w.applying(), "apply", "--auto-approve")
 	w.deliver(notice)
-	_, notes := w.exits(0, "stategraph", "plan", "--detailed-exitcode")
+	_, notes := w.Exits(0, "stategraph", "plan", "--detailed-exitcode")
 	stage.Matches(t, notes, "has ended.*delete the copy")
 	verify.Equal(t, w.addresses(), []string{"terraform_data.quick", "terraform_data.slow"})
 	verify.Equal(t, w.slots(), nil)
@@ -85,26 +85,26 @@ func TestTheStateOfAKilledCommandIsFoundAndDelivered(t *testing.T) {
 func TestAnOperatorResolvesADeadTransaction(t *testing.T) {
 	w, _ := orphaned(t)
 	id := w.applying()
-	stage.Matches(t, w.sg("tx", "show", id), "applying", `terraform_data\.slow`, `\.stategraph/default/terraform\.tfstate`)
-	w.sg("tx", "abort", id)
-	verify.Equal(t, w.list("id", "tx", "list", "--status", "applying"), nil)
+	stage.Matches(t, w.SG("tx", "show", id), "applying", `terraform_data\.slow`, `\.stategraph/default/terraform\.tfstate`)
+	w.SG("tx", "abort", id)
+	verify.Equal(t, w.List("id", "tx", "list", "--status", "applying"), nil)
 
 	// The abort has lost nothing: the file is kept, and is still taken.
-	_, notes := w.exits(2, "stategraph", "plan", "--detailed-exitcode")
+	_, notes := w.Exits(2, "stategraph", "plan", "--detailed-exitcode")
 	w.deliver(notes)
-	w.sg("plan", "--detailed-exitcode")
+	w.SG("plan", "--detailed-exitcode")
 }
 
 func TestAStateThatTheServerMissedIsLeftInAFile(t *testing.T) {
 	w, apply := stuck(t)
 	w.stopServer()
-	w.open("slow")
-	_, stderr := apply.exits(1)
+	w.Open("slow")
+	_, stderr := apply.Exits(1)
 	stage.Matches(t, stderr, "could not be delivered .* safe at .*/undelivered/")
 	verify.Equal(t, w.slots(), nil)
 
 	w.startServer()
 	w.deliver(stderr)
 	verify.Equal(t, w.addresses(), []string{"terraform_data.quick", "terraform_data.slow"})
-	w.sg("plan", "--detailed-exitcode")
+	w.SG("plan", "--detailed-exitcode")
 }

@@ -8,24 +8,24 @@ import (
 
 func TestAnImportRecordsTheConfigurationThatWasApplied(t *testing.T) {
 	w := newWorld(t).in("repo/app")
-	w.run("git", "init", "-q", "..")
-	w.run("git", "remote", "add", "origin", "https://me:hunter2@git.example/acme/infra.git")
+	w.Run("git", "init", "-q", "..")
+	w.Run("git", "remote", "add", "origin", "https://me:hunter2@git.example/acme/infra.git")
 	// A path that is worked out makes every file here an input, so those that are not copied must not count.
-	w.write("main.tf", pair+`resource "terraform_data" "note" { input = file("note${terraform_data.apart.output}.txt") }`)
-	w.write("noteone.txt", "text")
-	w.run("tofu", "apply", "-auto-approve", "-var", "size=2")
+	w.Write("main.tf", pair+`resource "terraform_data" "note" { input = file("note${terraform_data.apart.output}.txt") }`)
+	w.Write("noteone.txt", "text")
+	w.Run("tofu", "apply", "-auto-approve", "-var", "size=2")
 	imports := func(w *world, name string, flags ...string) string {
-		_, notes := w.exits(0, "stategraph", append([]string{"import", "tf", "--relink", "--name", name, "terraform.tfstate"}, flags...)...)
+		_, notes := w.Exits(0, "stategraph", append([]string{"import", "tf", "--relink", "--name", name, "terraform.tfstate"}, flags...)...)
 		lacks(t, notes, "hunter2")
 		return notes
 	}
 
 	stage.Matches(t, imports(w, "app"), "states bind app --repo git.example/acme/infra --dir app\n", "has changes. The import stands")
-	stage.Matches(t, w.sg("plan", "--var", "size=2"), "scope: 4 of 4 resources.*no configuration is on record")
+	stage.Matches(t, w.SG("plan", "--var", "size=2"), "scope: 4 of 4 resources.*no configuration is on record")
 	stage.Matches(t, imports(w.with("TF_CMD=absent"), "app"), "could not be checked.*--assume-applied")
 	stage.Matches(t, imports(w, "app", "--var", "size=2"), "Recorded the configuration")
-	stage.Matches(t, w.sg("plan", "--var", "size=2"), "scope: 0 of 4 resources")
+	stage.Matches(t, w.SG("plan", "--var", "size=2"), "scope: 0 of 4 resources")
 
 	lacks(t, imports(w, "assumed", "--assume-applied", "--var", "size=2"), "Planning")
-	stage.Matches(t, w.sg("plan"), "2 to change.*scope: 2 of 4 resources")
+	stage.Matches(t, w.SG("plan"), "2 to change.*scope: 2 of 4 resources")
 }

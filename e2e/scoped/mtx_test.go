@@ -39,14 +39,14 @@ resource "terraform_data" "logs" {}
 
 // together plans and applies directories as one transaction, and returns the plan.
 func (w *world) together(args ...string) string {
-	w.t.Helper()
-	plan := w.sg(append([]string{"tf", "mtx", "--out", "tfplan"}, args...)...)
-	w.sg("apply", "tfplan")
+	w.T.Helper()
+	plan := w.SG(append([]string{"tf", "mtx", "--out", "tfplan"}, args...)...)
+	w.SG("apply", "tfplan")
 	return plan
 }
 
 func (w *world) exported(state string) gjson.Result {
-	return gjson.Parse(w.sg("states", "export", "--state", state))
+	return gjson.Parse(w.SG("states", "export", "--state", state))
 }
 
 func TestSeveralStatesInOneTransaction(t *testing.T) {
@@ -54,8 +54,8 @@ func TestSeveralStatesInOneTransaction(t *testing.T) {
 	network, app := w.pair()
 	w.together("network", "app")
 
-	network.edit("main.tf", "v1", "v2")
-	before := len(w.list("id", "tx", "list"))
+	network.Edit("main.tf", "v1", "v2")
+	before := len(w.List("id", "tx", "list"))
 	plan := w.together("app", "network")
 	for _, want := range []string{
 		`module.network.terraform_data.vpc must be replaced`, `module.app.terraform_data.web will be updated in-place`, `1 to add, 1 to change, 1 to destroy`,
@@ -63,10 +63,10 @@ func TestSeveralStatesInOneTransaction(t *testing.T) {
 	} {
 		stage.Matches(t, plan, want)
 	}
-	stage.Matches(t, w.sg("tf", "show", "--why", "tfplan"), `data.terraform_remote_state.network +reads output.vpc of network`)
-	statuses := w.list("status", "tx", "list")
+	stage.Matches(t, w.SG("tf", "show", "--why", "tfplan"), `data.terraform_remote_state.network +reads output.vpc of network`)
+	statuses := w.List("status", "tx", "list")
 	verify.Equal(t, statuses[:len(statuses)-before], []string{"committed"})
-	w.refuses("already been used", "apply", "tfplan")
+	w.Refuses("already been used", "apply", "tfplan")
 
 	state := w.exported("app")
 	read := state.Get(`resources.#(mode=="data").instances.0.attributes`)
@@ -74,7 +74,7 @@ func TestSeveralStatesInOneTransaction(t *testing.T) {
 	verify.Equal(t, read.Get("config.value.address").Str, w.url+"/api/v1/states/network/backend")
 	verify.Equal(t, state.Get(`resources.#(name=="web").instances.0.dependencies|@ugly`).Raw, `["data.terraform_remote_state.network"]`)
 	verify.Equal(t, regexp.MustCompile(`module|stategraph-roots`).FindString(state.Raw), "")
-	stage.Matches(t, app.sg("plan", "--detailed-exitcode"), "scope: 0 of 2")
+	stage.Matches(t, app.SG("plan", "--detailed-exitcode"), "scope: 0 of 2")
 	network.clean()
 	app.clean()
 }
@@ -85,34 +85,34 @@ func TestAConflictInOneStateRejectsAll(t *testing.T) {
 	w.together("network", "app")
 
 	// Only the output that app reads ties this plan to the network.
-	app.edit("main.tf", "input = [", `input = ["new", `)
-	w.sg("tf", "mtx", "--out", "reader", "network", "app")
-	network.edit("main.tf", `"dns" {}`, `"dns" { input = 1 }`)
-	w.sg("tf", "mtx", "--out", "both", "network", "app")
+	app.Edit("main.tf", "input = [", `input = ["new", `)
+	w.SG("tf", "mtx", "--out", "reader", "network", "app")
+	network.Edit("main.tf", `"dns" {}`, `"dns" { input = 1 }`)
+	w.SG("tf", "mtx", "--out", "both", "network", "app")
 
 	other := network.clone("other")
-	other.edit("main.tf", `"b"`, `"c"`)
-	other.apply()
+	other.Edit("main.tf", `"b"`, `"c"`)
+	other.Apply()
 	stored := w.exported("app").Raw
-	w.refuses(`nothing was applied.* has changed .*in network`, "apply", "both")
-	network.edit("main.tf", `{ input = 1 }`, `{}`)
-	w.refuses(`nothing was applied.* has changed output.zones in network`, "apply", "reader")
+	w.Refuses(`nothing was applied.* has changed .*in network`, "apply", "both")
+	network.Edit("main.tf", `{ input = 1 }`, `{}`)
+	w.Refuses(`nothing was applied.* has changed output.zones in network`, "apply", "reader")
 	verify.Equal(t, w.exported("app").Raw, stored)
 }
 
 func TestAFailedApplyIsRecordedInEveryState(t *testing.T) {
 	w := newWorld(t)
 	network, app := w.pair()
-	app.edit("main.tf", `"logs" {}`, `"logs" {
+	app.Edit("main.tf", `"logs" {}`, `"logs" {
   depends_on = [terraform_data.web]
   provisioner "local-exec" { command = "test -e $GATES/mended" }
 }`)
-	w.sg("tf", "mtx", "--out", "tfplan", "network", "app")
-	w.exits(1, "stategraph", "apply", "tfplan")
-	verify.Equal(t, w.list("status", "tx", "list")[0], "failed")
+	w.SG("tf", "mtx", "--out", "tfplan", "network", "app")
+	w.Exits(1, "stategraph", "apply", "tfplan")
+	verify.Equal(t, w.List("status", "tx", "list")[0], "failed")
 	verify.Equal(t, strings.Join(w.addresses(), " "), "data.terraform_remote_state.network terraform_data.dns terraform_data.logs terraform_data.vpc terraform_data.web")
 
-	w.run("touch", w.home+"/mended")
+	w.Run("touch", w.Home+"/mended")
 	stage.Matches(t, w.together("network", "app"), `(?s)logs is tainted.*1 to add, 0 to change, 1 to destroy`)
 	network.clean()
 }
@@ -156,19 +156,19 @@ check "named" {
   }
 }
 `)
-			app.write("more.tf.json", `{"resource": {"terraform_data": {"json": {"input": ["${file(\"note\")}", "${data.terraform_remote_state.network.outputs.key}"]}}}}`)
-			app.write("override.tf", `resource "terraform_data" "json" { triggers_replace = path.module }`)
+			app.Write("more.tf.json", `{"resource": {"terraform_data": {"json": {"input": ["${file(\"note\")}", "${data.terraform_remote_state.network.outputs.key}"]}}}}`)
+			app.Write("override.tf", `resource "terraform_data" "json" { triggers_replace = path.module }`)
 			for name, root := range map[string]*world{"network": network, "app": app} {
-				root.write("note", name)
-				root.write("terraform.tfvars", fmt.Sprintf("name = %q", name))
-				root.write("m/main.tf", `output "note" { value = file("${path.module}/../note") }`)
+				root.Write("note", name)
+				root.Write("terraform.tfvars", fmt.Sprintf("name = %q", name))
+				root.Write("m/main.tf", `output "note" { value = file("${path.module}/../note") }`)
 			}
 			plan := w.together("network", "app")
 			verify.Equal(t, regexp.MustCompile(`hunter2|key-of|Warning`).FindString(plan), "")
 			app.clean()
 
-			network.edit("main.tf", `"old" {}`, "\"new\" {}\nmoved {\n  from = terraform_data.old\n  to = terraform_data.new\n}")
-			network.edit("main.tf", `resource "terraform_data" "forgotten" {}`, "removed {\n  from = terraform_data.forgotten\n  lifecycle { destroy = false }\n}")
+			network.Edit("main.tf", `"old" {}`, "\"new\" {}\nmoved {\n  from = terraform_data.old\n  to = terraform_data.new\n}")
+			network.Edit("main.tf", `resource "terraform_data" "forgotten" {}`, "removed {\n  from = terraform_data.forgotten\n  lifecycle { destroy = false }\n}")
 			stage.Matches(t, w.together("--full", "app", "network"), `0 to add, 0 to change, 0 to destroy`)
 			network.clean()
 		})
@@ -180,37 +180,37 @@ func TestWhatCannotBeJoinedIsRefused(t *testing.T) {
 	network, app := w.pair()
 	network.clone("copy")
 	w.in("plain")
-	w.refuses("network and network are the same directory", "tf", "mtx", "network", "./network/")
-	w.refuses("network and copy have the same state", "tf", "mtx", "network", "copy")
-	w.refuses("plain: there is no stategraph.json", "tf", "mtx", "network", "plain")
-	w.refuses(`"typo", which none of the directories declares`, "tf", "mtx", "--var", "typo=1", "network", "app")
+	w.Refuses("network and network are the same directory", "tf", "mtx", "network", "./network/")
+	w.Refuses("network and copy have the same state", "tf", "mtx", "network", "copy")
+	w.Refuses("plain: there is no stategraph.json", "tf", "mtx", "network", "plain")
+	w.Refuses(`"typo", which none of the directories declares`, "tf", "mtx", "--var", "typo=1", "network", "app")
 
-	app.write("m/main.tf", `output "where" { value = path.module }`)
-	app.write("call.tf", `module "m" { source = "./m" }`)
-	w.refuses(`app/m/main.tf:1:26: path.module would be another path.*name app first`, "tf", "mtx", "network", "app")
-	network.write("back.tf", w.reading("app"))
-	w.refuses(`(?s)in a circle.*network/back.tf:1:1.*app/main.tf:1:1`, "tf", "mtx", "network", "app")
+	app.Write("m/main.tf", `output "where" { value = path.module }`)
+	app.Write("call.tf", `module "m" { source = "./m" }`)
+	w.Refuses(`app/m/main.tf:1:26: path.module would be another path.*name app first`, "tf", "mtx", "network", "app")
+	network.Write("back.tf", w.reading("app"))
+	w.Refuses(`(?s)in a circle.*network/back.tf:1:1.*app/main.tf:1:1`, "tf", "mtx", "network", "app")
 }
 
 func TestAKilledApplyOfSeveralStatesIsDelivered(t *testing.T) {
 	w := newWorld(t)
 	network, app := w.pair()
-	app.edit("main.tf", `"logs" {}`, "\"logs\" {\n"+gate("logs")+"\n}")
-	w.sg("tf", "mtx", "--out", "tfplan", "network", "app")
-	apply := w.start("stategraph", "apply", "tfplan")
-	w.reach("logs")
-	apply.signal(syscall.SIGKILL)
-	apply.exits(-1)
-	w.open("logs")
+	app.Edit("main.tf", `"logs" {}`, "\"logs\" {\n"+stage.Gate("logs")+"\n}")
+	w.SG("tf", "mtx", "--out", "tfplan", "network", "app")
+	apply := w.Start("stategraph", "apply", "tfplan")
+	w.Reach("logs")
+	apply.Signal(syscall.SIGKILL)
+	apply.Exits(-1)
+	w.Open("logs")
 
 	var command []string
-	w.until("the engine has ended", func() bool {
-		_, said := network.exits(0, "stategraph", "plan")
+	w.Until("the engine has ended", func() bool {
+		_, said := network.Exits(0, "stategraph", "plan")
 		command = regexp.MustCompile(`Deliver it with: stategraph (.*)`).FindStringSubmatch(said)
 		return command != nil
 	})
-	w.sg(strings.Fields(command[1])...)
-	stage.Matches(t, w.sg("tf", "mtx", "--detailed-exitcode", "network", "app"), "No changes")
+	w.SG(strings.Fields(command[1])...)
+	stage.Matches(t, w.SG("tf", "mtx", "--detailed-exitcode", "network", "app"), "No changes")
 }
 
 // TestProvidersAndGatheringOutputsAcrossStates removes resources, whose providers only the state names.
@@ -232,17 +232,17 @@ resource "terraform_data" "c" {}
 output "all" { value = [terraform_data.a.output, terraform_data.b.id, terraform_data.c.id] }
 `
 	file := func(name, more string) string {
-		return fmt.Sprintf("resource \"local_file\" %q {\n  filename = %q\n  content = \"x\"\n  %s\n}\n", name, w.path(name), more)
+		return fmt.Sprintf("resource \"local_file\" %q {\n  filename = %q\n  content = \"x\"\n  %s\n}\n", name, w.Path(name), more)
 	}
 	network, app := w.root("network", common+`provider "local" {}`), w.root("app", common+`provider "local" { alias = "other" }`)
-	network.write("files.tf", file("plain", ""))
-	app.write("files.tf", file("aliased", "provider = local.other")+file("implied", ""))
+	network.Write("files.tf", file("plain", ""))
+	app.Write("files.tf", file("aliased", "provider = local.other")+file("implied", ""))
 	w.together("network", "app")
 	verify.Equal(t, w.exported("app").Get(`resources.#(name=="aliased").provider`).Str, `provider["registry.terraform.io/hashicorp/local"].other`)
 
-	network.write("files.tf", "")
-	app.write("files.tf", "")
-	w.write("all.tfvars", "size = 3")
+	network.Write("files.tf", "")
+	app.Write("files.tf", "")
+	w.Write("all.tfvars", "size = 3")
 	stage.Matches(t, w.together("--var-file", "all.tfvars", "--var", "size=2", "network", "app"), `(?s)2 to change, 3 to destroy.*Worked out after the apply`)
 	for _, state := range []string{"network", "app"} {
 		verify.Equal(t, w.exported(state).Get("outputs.all.value.0").Int(), 2)

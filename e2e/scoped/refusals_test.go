@@ -10,7 +10,7 @@ import (
 
 func TestMistakesAreRefusedBeforeAnythingRuns(t *testing.T) {
 	top := newWorld(t)
-	top.refuses("no stategraph.json here.*import tf.*--all, --components", "plan")
+	top.Refuses("no stategraph.json here.*import tf.*--all, --components", "plan")
 	w := top.root("app", pair)
 	for line, want := range map[string]string{
 		"plan app":                     "takes no arguments",
@@ -28,16 +28,16 @@ func TestMistakesAreRefusedBeforeAnythingRuns(t *testing.T) {
 		"apply absent":                 "no such file",
 		"apply main.tf":                "not a plan file",
 	} {
-		lacks(t, w.refuses(want, strings.Fields(line)...), "hunter2")
+		lacks(t, w.Refuses(want, strings.Fields(line)...), "hunter2")
 	}
-	w.with("TF_CMD=tofu -chdir=x").refuses("TF_CMD is .* no such program", "plan")
-	w.with("STATEGRAPH_AUTO_APPROVE=true").refuses("no answer", "apply")
+	w.with("TF_CMD=tofu -chdir=x").Refuses("TF_CMD is .* no such program", "plan")
+	w.with("STATEGRAPH_AUTO_APPROVE=true").Refuses("no answer", "apply")
 
-	w.write("more.tf", "\nresource \"terraform_data\" \"b\" {\n  input = \n}\n")
-	w.refuses(`more\.tf:3`, "plan")
+	w.Write("more.tf", "\nresource \"terraform_data\" \"b\" {\n  input = \n}\n")
+	w.Refuses(`more\.tf:3`, "plan")
 	// What only the engine finds keeps its line too, though the blocks around it are pruned.
-	w.edit("more.tf", "input = ", "inptu = 1")
-	w.refuses(`on more\.tf line 3.*"inptu".*tofu plan failed`, "plan")
+	w.Edit("more.tf", "input = ", "inptu = 1")
+	w.Refuses(`on more\.tf line 3.*"inptu".*tofu plan failed`, "plan")
 	verify.Equal(t, w.addresses(), nil)
 	verify.Equal(t, w.slots(), nil)
 }
@@ -45,24 +45,24 @@ func TestMistakesAreRefusedBeforeAnythingRuns(t *testing.T) {
 func TestAPlanFileThatIsNotThisOneIsRefused(t *testing.T) {
 	top := newWorld(t)
 	w, other := top.root("app", pair), top.root("other", pair)
-	w.sg("plan", "--var", "size=2", "--out", "tfplan")
-	saved := w.read("tfplan")
+	w.SG("plan", "--var", "size=2", "--out", "tfplan")
+	saved := w.Read("tfplan")
 
-	w.write("edited", strings.Replace(saved, "size=2", "size=3", 1))
-	w.refuses("edited has been changed since it was written", "apply", "edited")
-	w.write("cut", saved[:len(saved)/2])
-	w.refuses("cut is cut short", "apply", "cut")
-	other.run("tofu", "plan", "-out=stock")
-	w.refuses("a plan of Terraform or OpenTofu itself", "apply", "../other/stock")
-	other.refuses("the state of another directory", "apply", "../app/tfplan")
-	w.refuses("has its variables already", "apply", "--var", "size=2", "tfplan")
-	w.refuses(`for the workspace "default"`, "apply", "--workspace", "prod", "tfplan")
-	w.with("TF_CMD=terraform").refuses("made by tofu", "apply", "tfplan")
-	w.edit("main.tf", `"one"`, `"two"`)
-	w.refuses("not the one that was planned, since terraform_data.apart has changed", "apply", "tfplan")
+	w.Write("edited", strings.Replace(saved, "size=2", "size=3", 1))
+	w.Refuses("edited has been changed since it was written", "apply", "edited")
+	w.Write("cut", saved[:len(saved)/2])
+	w.Refuses("cut is cut short", "apply", "cut")
+	other.Run("tofu", "plan", "-out=stock")
+	w.Refuses("a plan of Terraform or OpenTofu itself", "apply", "../other/stock")
+	other.Refuses("the state of another directory", "apply", "../app/tfplan")
+	w.Refuses("has its variables already", "apply", "--var", "size=2", "tfplan")
+	w.Refuses(`for the workspace "default"`, "apply", "--workspace", "prod", "tfplan")
+	w.with("TF_CMD=terraform").Refuses("made by tofu", "apply", "tfplan")
+	w.Edit("main.tf", `"one"`, `"two"`)
+	w.Refuses("not the one that was planned, since terraform_data.apart has changed", "apply", "tfplan")
 	verify.Equal(t, w.addresses(), nil)
 
 	// None of that has used it up, and layout is no difference.
-	w.edit("main.tf", `{ input = "two" }`, "{\n  input = \"one\" # again\n}")
-	stage.Matches(t, w.sg("apply", "tfplan"), "3 added")
+	w.Edit("main.tf", `{ input = "two" }`, "{\n  input = \"one\" # again\n}")
+	stage.Matches(t, w.SG("apply", "tfplan"), "3 added")
 }
