@@ -68,7 +68,7 @@ func (e *Engine) recompute(ctx context.Context, sh engine.Shell, n int) error {
 	}
 	slices.Sort(selection.Nodes)
 	file := filepath.Join(e.dir.path, ownDir, "outputs plan")
-	defer os.Remove(file)
+	defer func() { _ = os.Remove(file) }() // There may be none.
 	quiet, selections := silenced{sh}, make([]*txn.Selection, len(s.parts))
 	selections[n], e.quiet = &selection, true
 	// The environment may still hold flags of the plan that was applied, with which -refresh-only is an error.
