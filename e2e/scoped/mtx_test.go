@@ -248,3 +248,14 @@ output "all" { value = [terraform_data.a.output, terraform_data.b.id, terraform_
 		verify.Equal(t, w.exported(state).Get("outputs.all.value.0").Int(), 2)
 	}
 }
+
+func TestAReaderIsDestroyedBeforeWhatItRead(t *testing.T) {
+	w := newWorld(t)
+	network, app := w.pair()
+	w.together("network", "app")
+	network.Write("main.tf", "locals {}\n")
+	app.Write("main.tf", "locals {}\n")
+	w.SG("tf", "mtx", "--out", "tfplan", "network", "app")
+	stage.Matches(t, w.SG("apply", "tfplan"), `(?s)web: Destruction complete.*vpc: Destroying`)
+	verify.Equal(t, len(w.addresses()), 0)
+}
