@@ -29,7 +29,7 @@ system: ## Check conformance to GitHub's API, play the rest of the scenarios, an
 	go test -tags system ./e2e/conformance
 	go test -tags system -timeout 20m -run '^TestSystem' ./e2e
 	go test -timeout 20m ./e2e/drift -forge gitlab
-	go test -tags system -timeout 20m -parallel 4 ./e2e/pitfalls
+	go test -tags system -timeout 20m -count=1 -parallel 4 ./e2e/pitfalls
 
 lint: ## Run go vet and golangci-lint
 	@scripts/setup golangci-lint
