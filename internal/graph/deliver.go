@@ -151,7 +151,7 @@ func (s *Store) mergeFile(ctx context.Context, tx pgx.Tx, e ending, m merger, f 
 	if err := refuseStrays(f, e.part.Part, st); err != nil {
 		return outcome{}, err
 	}
-	stored, err := s.read(ctx, tx, st, st.version)
+	stored, err := s.readLatest(ctx, tx, st)
 	if err != nil {
 		return outcome{}, fmt.Errorf("read %s: %w", st, err)
 	}
@@ -164,6 +164,7 @@ func (s *Store) mergeFile(ctx context.Context, tx pgx.Tx, e ending, m merger, f 
 	if err != nil {
 		return outcome{}, err
 	}
+	s.recent.keep(merged, c.digest)
 	return s.commit(ctx, tx, st, e.plan.id, c, false, Upload{File: merged, Via: Scoped})
 }
 

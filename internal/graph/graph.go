@@ -27,6 +27,8 @@ import (
 type Store struct {
 	Pool *pgxpool.Pool
 	Keys *keyring.Keyring
+
+	recent recent
 }
 
 // Author is who writes: a user with a key, or a run.
