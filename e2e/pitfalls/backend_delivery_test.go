@@ -58,7 +58,7 @@ func TestAHalfWrittenStateIsNotDelivered(t *testing.T) {
 	r.Until("the server has three rows", func() bool { return len(r.stored().rows) == 3 })
 
 	// A reader can catch the engine with the file like this, though only for a moment.
-	file := filepath.Join(held.Dir, ".stategraph", "default", stateFile)
+	file := filepath.Join(held.Dir, ".stategraph-slice", "default", stateFile)
 	before := must.Get(os.Stat(file))
 	must.Do(os.Truncate(file, before.Size()/2))
 	relay.await(r.Shell, 1)

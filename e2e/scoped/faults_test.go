@@ -85,7 +85,7 @@ func TestTheStateOfAKilledCommandIsFoundAndDelivered(t *testing.T) {
 func TestAnOperatorResolvesADeadTransaction(t *testing.T) {
 	w, _ := orphaned(t)
 	id := w.applying()
-	stage.Matches(t, w.SG("tx", "show", id), "applying", `terraform_data\.slow`, `\.stategraph/default/terraform\.tfstate`)
+	stage.Matches(t, w.SG("tx", "show", id), "applying", `terraform_data\.slow`, `\.stategraph-slice/default/terraform\.tfstate`)
 	w.SG("tx", "abort", id)
 	verify.Equal(t, w.List("id", "tx", "list", "--status", "applying"), nil)
 

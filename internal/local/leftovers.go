@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"stategraph/internal/scope"
+	"stategraph/internal/scope/source"
 	"stategraph/internal/scratch"
 	"stategraph/internal/shellword"
 )
@@ -52,7 +53,7 @@ func (s *Session) retire(left scratch.Leftover, file string, id uuid.UUID) {
 
 // stateIn returns the latest state that an engine has left in its directory, or "".
 func stateIn(work, workspace string) string {
-	for _, file := range []string{filepath.Join(work, "errored.tfstate"), filepath.Join(work, engineDir, workspace, "terraform.tfstate")} {
+	for _, file := range []string{filepath.Join(work, "errored.tfstate"), filepath.Join(work, source.SliceDir, workspace, "terraform.tfstate")} {
 		if _, err := os.Lstat(file); !os.IsNotExist(err) {
 			return file
 		}

@@ -116,6 +116,6 @@ func describe(in inputs, cfg *source.Config, slice []string) planfile.Root {
 func (s *Session) products(root Root, slot *scratch.Slot) ([]scratch.Product, error) {
 	return slot.Products(root.Dir, func(path string, entry fs.DirEntry) bool {
 		name := entry.Name()
-		return filepath.Dir(path) == root.Dir && (name == engineDir || strings.HasPrefix(name, ".terraform") || configName.MatchString(name))
+		return filepath.Dir(path) == root.Dir && (name == source.SliceDir || strings.HasPrefix(name, ".terraform") || configName.MatchString(name))
 	})
 }

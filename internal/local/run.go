@@ -22,9 +22,6 @@ import (
 	"stategraph/internal/workflow"
 )
 
-// engineDir is where the engine keeps its state, within the copy of the root module.
-const engineDir = ".stategraph"
-
 var stateName = regexp.MustCompile(`\.tfstate(?:\.backup)?$|^terraform\.tfstate\.d$`)
 
 // claim takes a slot and copies the root modules into it, with all that they are known to read.
@@ -53,7 +50,7 @@ func (s *Session) claim(in inputs, cfg *source.Config, wanted int) (*scratch.Slo
 func (s *Session) uncopied(root Root) func(string, fs.DirEntry) bool {
 	return func(path string, entry fs.DirEntry) bool {
 		name := entry.Name()
-		if name == ".git" || name == ".terraform" || stateName.MatchString(name) || path == filepath.Join(root.Dir, engineDir) || path == s.CacheDir {
+		if name == ".git" || name == ".terraform" || stateName.MatchString(name) || path == filepath.Join(root.Dir, source.SliceDir) || path == s.CacheDir {
 			return true
 		}
 		return !entry.IsDir() && !configName.MatchString(name) && planfile.Is(path)

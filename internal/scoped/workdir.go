@@ -12,11 +12,12 @@ import (
 
 	"stategraph/internal/engine"
 	"stategraph/internal/joint"
+	"stategraph/internal/scope/source"
 )
 
 const (
 	// ownDir holds the slice's state, and the files that pruned ones stand in for.
-	ownDir   = ".stategraph"
+	ownDir   = source.SliceDir
 	lockFile = ".terraform.lock.hcl"
 	// overrideFile sorts last, since the last override wins.
 	overrideFile = "~_stategraph_override.tf"

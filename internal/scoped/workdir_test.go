@@ -15,6 +15,7 @@ func TestAPrunedDirectoryIsPutBack(t *testing.T) {
 	must.Do(os.WriteFile(shared, []byte("shared"), 0o644))
 	must.Do(os.Symlink(shared, filepath.Join(dir, "linked.tf")))
 	must.Do(os.WriteFile(filepath.Join(dir, lockFile), []byte("all providers"), 0o644))
+	must.Do(os.Mkdir(filepath.Join(dir, ".stategraph"), 0o755)) // The root may be the repository's top.
 	d := must.Get(openWorkdir(dir))
 
 	must.Do(d.lay(map[string][]byte{"linked.tf": []byte("pruned")}))
@@ -28,7 +29,7 @@ func TestAPrunedDirectoryIsPutBack(t *testing.T) {
 
 	must.Do(d.close())
 	verify.Equal(t, must.Get(os.Readlink(filepath.Join(dir, "linked.tf"))), shared)
-	verify.Equal(t, len(must.Get(os.ReadDir(dir))), 2)
+	verify.Equal(t, len(must.Get(os.ReadDir(dir))), 3)
 }
 
 func TestAPlanLaysNoFileElsewhere(t *testing.T) {

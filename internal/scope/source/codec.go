@@ -6,6 +6,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"maps"
+	"slices"
 )
 
 // cacheHeader must change whenever the same text would give other blocks.
@@ -19,7 +20,8 @@ func (c *Cache) MarshalBinary() ([]byte, error) {
 	defer c.mu.Unlock()
 	r := append(make(record, 0, c.recentBytes/2), cacheHeader...)
 	r.number(len(c.recent))
-	for key, p := range c.recent {
+	for _, key := range slices.SortedFunc(maps.Keys(c.recent), func(a, b digest) int { return bytes.Compare(a[:], b[:]) }) {
+		p := c.recent[key]
 		r.digest(key)
 		r.flag(p.valid)
 		writeList(&r, p.blocks, r.facts)

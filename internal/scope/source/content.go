@@ -125,7 +125,7 @@ func (k *linker) holdsRoot(dir string) bool {
 // isByproduct is true of what the tools leave beside a configuration, and of what has nodes of its own.
 func isByproduct(base string) bool {
 	switch base {
-	case ".git", ".terraform", ".stategraph", "stategraph.json", lockFile:
+	case ".git", ".terraform", ".stategraph", SliceDir, "stategraph.json", lockFile:
 		return true
 	default:
 		return strings.Contains(base, ".tfstate") || strings.HasSuffix(base, backendOverride) ||

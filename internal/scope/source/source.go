@@ -114,3 +114,6 @@ func (c *Config) Digest() string {
 
 // PlanMagic starts a plan file of the CLI. Such a file is no input of the configuration beside it.
 const PlanMagic = "stategraph plan "
+
+// SliceDir holds the state of a slice, within a root module that is being planned or applied. It is no input either.
+const SliceDir = ".stategraph-slice"
