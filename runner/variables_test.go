@@ -89,3 +89,27 @@ func TestEnvStepsThatFailSayWhy(t *testing.T) {
 		w.lacks(run.log()+got.Output, "canary-half", "canary-fails", "canary-execs")
 	}
 }
+
+func TestAnApplyKeepsTheVariablesOfItsPlan(t *testing.T) {
+	w := newWorld(t)
+	task := planTask(w.commit("main.tf", `
+variable "file" { type = set(string) }
+variable "flag" { default = "usual" }
+variable "inherited" {}
+variable "made" {}
+variable "untouched" { default = true ? ["list"] : [] }
+variable "token" { ephemeral = true }
+resource "terraform_data" "a" { input = [var.file, var.flag, var.inherited, var.made, var.untouched] }
+output "all" { value = jsonencode(terraform_data.a.output) }
+`, "terraform.tfvars", "file = []\nflag = \"auto\"\ninherited = \"auto\"\n", "prod.tfvars", "file = [\"prod\"]\nmade = \"prod\"\n"), ".")
+	task.Env = map[string]string{"TF_VAR_made": "ambient", "TF_VAR_token": "ambient"}
+	plan := planStep
+	plan.ExtraArgs = []string{"-var-file=prod.tfvars", "-var", "flag=usual", "-var-file=made.tfvars", "-var=token=fleeting"}
+	plan.Env = map[string]string{"TF_CLI_ARGS_plan": "-var=inherited=given"}
+	task.Steps = []step{task.Steps[0], script(`echo 'made = "by a step"' > made.tfvars`, shown), plan}
+
+	planned := w.startPlan(task)
+	w.lacks(string(w.succeeded(planned, 0).Plan), "fleeting")
+	w.succeeded(w.startApply(planned), 0)
+	w.contains(string(w.states[".:default"]), `[[\"prod\"],\"usual\",\"given\",\"by a step\",[\"list\"]]`)
+}

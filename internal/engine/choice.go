@@ -145,7 +145,7 @@ func (v *Versions) Open(ctx context.Context, sh Shell, c *Choice) (Engine, error
 	if err != nil {
 		return nil, err
 	}
-	tf := terraform{identity: found, tool: found.Name, label: found.Name, program: c.tf.program}
+	tf := terraform{identity: found, tool: found.Name, label: found.Name, toolVersion: found.Version, program: c.tf.program}
 	if c.asked.Name == c.tf.name {
 		return &tf, nil
 	}

@@ -109,15 +109,15 @@ func (c *custom) Plan(ctx context.Context, sh Shell, req PlanRequest) (plan Plan
 	return plan, nil
 }
 
-func (c *custom) Apply(ctx context.Context, sh Shell, args []string, file string) (string, error) {
+func (c *custom) Apply(ctx context.Context, sh Shell, req ApplyRequest) (string, error) {
 	key, written := "apply", c.commands.Apply
-	if file == "" {
+	if req.File == "" {
 		key, written = "unsafe_apply", c.commands.UnsafeApply
 	}
 	if len(written) == 0 {
 		return sh.Show("The engine has no " + key + " command, so nothing was run.\n"), nil
 	}
-	return c.run(ctx, sh, key, written, Command{Args: args, Mutates: true})
+	return c.run(ctx, sh, key, written, Command{Args: req.Args, Mutates: true})
 }
 
 func (c *custom) Outputs(ctx context.Context, sh Shell) (_ Outputs, printed json.RawMessage, err error) {

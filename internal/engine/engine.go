@@ -30,8 +30,8 @@ type Engine interface {
 	SelectWorkspace(ctx context.Context, sh Shell, name string) error
 	// Plan saves a plan, and never takes the state's lock. After a failure there is no file.
 	Plan(ctx context.Context, sh Shell, req PlanRequest) (Plan, error)
-	// Apply applies a saved plan, or whatever there is to do if file is empty, and returns the engine's output.
-	Apply(ctx context.Context, sh Shell, args []string, file string) (string, error)
+	// Apply returns the engine's output.
+	Apply(ctx context.Context, sh Shell, req ApplyRequest) (string, error)
 	// Outputs reads the root's outputs, and also returns them as the engine printed them.
 	// Only those of an Inspectable are whole enough to compare.
 	Outputs(ctx context.Context, sh Shell) (Outputs, json.RawMessage, error)
@@ -141,6 +141,15 @@ type PlanRequest struct {
 	AllSecrets bool
 }
 
+// ApplyRequest says what to apply.
+type ApplyRequest struct {
+	Args []string
+	// File is a saved plan, or empty for whatever there is to do.
+	File string
+	// Variables are those of the saved plan.
+	Variables Values
+}
+
 // Plan describes a saved plan.
 type Plan struct {
 	// Saved is the plan file as the engine wrote it.
@@ -161,6 +170,8 @@ type Plan struct {
 	Changing Outputs
 	// Secrets holds the values of the root's sensitive variables, and those that the plan marks sensitive.
 	Secrets []string
+	// Variables are the values that the apply must be given again. None is ephemeral.
+	Variables Values
 	// Files are what the apply needs from the directory besides the tree, by name.
 	Files map[string][]byte
 }

@@ -21,6 +21,13 @@ type place struct {
 func (p place) Dir() string               { return p.dir }
 func (p place) Getenv(name string) string { return p.env[name] }
 
+func (p place) Environ() (environ []string) {
+	for name, value := range p.env {
+		environ = append(environ, name+"="+value)
+	}
+	return environ
+}
+
 func tree(t *testing.T, files map[string]string) string {
 	t.Helper()
 	root := t.TempDir()
@@ -65,7 +72,7 @@ variable "open" {
 
 func TestReadPlan(t *testing.T) {
 	var got Plan
-	err := readPlan(strings.NewReader(`There are some problems with the CLI configuration:
+	_, err := readPlan(strings.NewReader(`There are some problems with the CLI configuration:
 
 {"variables": {"s": {"value": ["canary"]}, "open": {"value": "public"}},
  "configuration": {"root_module": {"variables": {"s": {"sensitive": true}, "open": {}}}},

@@ -23,7 +23,9 @@ type planJSON struct {
 	Configuration struct {
 		RootModule struct {
 			Variables map[string]struct {
-				Sensitive bool `json:"sensitive"`
+				Default   json.RawMessage `json:"default"`
+				Sensitive bool            `json:"sensitive"`
+				Ephemeral bool            `json:"ephemeral"`
 			} `json:"variables"`
 		} `json:"root_module"`
 	} `json:"configuration"`
@@ -79,12 +81,11 @@ func jsonIn(r io.Reader) io.Reader {
 	}
 }
 
-// readPlan fills in all that a plan's JSON tells.
-func readPlan(r io.Reader, req PlanRequest, plan *Plan) error {
-	var doc planJSON
+// readPlan fills in all that a plan's JSON tells by itself.
+func readPlan(r io.Reader, req PlanRequest, plan *Plan) (doc planJSON, _ error) {
 	if json.NewDecoder(jsonIn(r)).Decode(&doc) != nil {
 		// The decoder's error could quote a value.
-		return errors.New("it is not a plan in JSON")
+		return doc, errors.New("it is not a plan in JSON")
 	}
 	plan.Changes, plan.Fingerprint, plan.Changing = countChanges(doc.ResourceChanges), fingerprint(doc, req.Root), Outputs{}
 	for name, c := range doc.OutputChanges {
@@ -117,7 +118,7 @@ func readPlan(r io.Reader, req PlanRequest, plan *Plan) error {
 		}
 	}
 	plan.Secrets = worthMasking(plan.Secrets)
-	return nil
+	return doc, nil
 }
 
 func countChanges(resources []resourceChange) protocol.Changes {

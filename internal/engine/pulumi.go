@@ -153,12 +153,12 @@ func readUpdatePlan(plan *Plan) error {
 	return nil
 }
 
-func (p *pulumi) Apply(ctx context.Context, sh Shell, args []string, file string) (string, error) {
+func (p *pulumi) Apply(ctx context.Context, sh Shell, req ApplyRequest) (string, error) {
 	flags := []string{"--yes", "--diff"}
-	if file != "" {
-		flags = append(flags, "--plan", file)
+	if req.File != "" {
+		flags = append(flags, "--plan", req.File)
 	}
-	up := p.command("up", args, flags...)
+	up := p.command("up", req.Args, flags...)
 	up.Mutates = true
 	return sh.Run(ctx, up)
 }

@@ -3,8 +3,6 @@ package engine
 import (
 	"bytes"
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,35 +36,14 @@ func (t *terraform) Secrets(sh Shell, args []string) []string {
 	}
 
 	var values []string
-	for name, defaults := range sensitive {
-		values = slices.Concat(values, defaults, rawLiterals(sh.Getenv("TF_VAR_"+name)))
+	for _, defaults := range sensitive {
+		values = append(values, defaults...)
 	}
-	add := func(name string, literals []string) {
+	t.assignments(sh, slices.Concat(AllArgs(sh, "plan", args), AllArgs(sh, "apply", nil)), func(name string, literals []string) {
 		if _, ok := sensitive[name]; ok {
 			values = append(values, literals...)
 		}
-	}
-	varFiles := autoVarFiles(t.dir(sh))
-	args = slices.Concat(AllArgs(sh, "plan", args), AllArgs(sh, "apply", nil))
-	for i, arg := range args {
-		flag, value, hasValue := SplitFlag(arg)
-		if !hasValue && i+1 < len(args) {
-			value = args[i+1]
-		}
-		switch flag {
-		case "var":
-			name, raw, _ := strings.Cut(value, "=")
-			add(name, rawLiterals(raw))
-		case "var-file":
-			varFiles = append(varFiles, value)
-		}
-	}
-	for _, file := range varFiles {
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(t.dir(sh), file)
-		}
-		readVarFile(file, add)
-	}
+	})
 	return worthMasking(values)
 }
 
@@ -74,30 +51,6 @@ func worthMasking(values []string) []string {
 	values = slices.DeleteFunc(values, func(v string) bool { return len(v) < minSensitive || v == "false" })
 	slices.Sort(values)
 	return slices.Compact(values)
-}
-
-func autoVarFiles(dir string) []string {
-	entries, _ := os.ReadDir(dir)
-	var files []string
-	for _, entry := range entries {
-		if name := strings.TrimSuffix(entry.Name(), ".json"); name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars") {
-			files = append(files, entry.Name())
-		}
-	}
-	return files
-}
-
-func readVarFile(file string, add func(name string, literals []string)) {
-	src, _ := readSmallFile(file)
-	if strings.HasSuffix(file, ".json") {
-		for name, value := range jsonObject(src) {
-			add(name, jsonLiterals(value))
-		}
-		return
-	}
-	for _, item := range hclItems(scan(src)) {
-		add(string(item[0].Bytes), hclLiterals(item[1:]))
-	}
 }
 
 // declaredInHCL records each sensitive variable with the literals of its default.

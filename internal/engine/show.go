@@ -29,7 +29,7 @@ func readWholePlan(r io.Reader) (json.RawMessage, []string, error) {
 		return nil, nil, errors.New("it is not a plan in JSON") // The decoder's error could quote a value.
 	}
 	var plan Plan
-	if err := readPlan(bytes.NewReader(doc), PlanRequest{AllSecrets: true}, &plan); err != nil {
+	if _, err := readPlan(bytes.NewReader(doc), PlanRequest{AllSecrets: true}, &plan); err != nil {
 		return nil, nil, err
 	}
 	for _, resource := range more.Drift {

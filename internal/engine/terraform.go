@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-shellwords"
-
 	"stategraph/internal/protocol"
 )
 
@@ -36,6 +34,7 @@ type terraform struct {
 	identity protocol.Engine
 	// tool is Terraform or Tofu, and label is what messages call the program.
 	tool, label string
+	toolVersion string
 	program     string
 	// launcher holds the arguments with which a program other than the tool is told to run it.
 	launcher []string
@@ -163,9 +162,13 @@ func (t *terraform) plan(ctx context.Context, sh Shell, req PlanRequest) (plan P
 		return plan, output, err
 	}
 	plan.Output, plan.Fingerprint, plan.Changing = PlanAccount(output), fingerprint(planJSON{}, ""), Outputs{}
-	if plan.HasChanges || req.AllSecrets {
+	if plan.HasChanges || req.AllSecrets || t.overridesVariables(sh, req.Args) {
 		show := t.command("show", "-no-color", "-json", req.File)
-		show.Read = func(stdout *os.File) error { return readPlan(stdout, req, &plan) }
+		show.Read = func(stdout *os.File) error {
+			doc, err := readPlan(stdout, req, &plan)
+			plan.Variables = t.givenValues(sh, req.Args, doc)
+			return err
+		}
 		if _, err := sh.Run(ctx, show); err != nil {
 			return plan, output, err
 		}
@@ -210,11 +213,21 @@ func writeLockFile(dir string, files map[string][]byte) error {
 	return os.WriteFile(path, lock, 0o644)
 }
 
-func (t *terraform) Apply(ctx context.Context, sh Shell, args []string, file string) (string, error) {
-	if err := refuseStateFlags(sh, "apply", args); err != nil {
+func (t *terraform) Apply(ctx context.Context, sh Shell, req ApplyRequest) (string, error) {
+	if err := refuseStateFlags(sh, "apply", req.Args); err != nil {
 		return "", err
 	}
-	apply := t.command(withFlags("apply", args, cmp.Or(file, "-auto-approve"))...)
+	var flags []string
+	if len(req.Variables) > 0 {
+		// In a file, since they may be secrets, and anyone can read a command line.
+		file := req.File + ".tfvars.json"
+		defer func() { _ = os.Remove(file) }() // One that stays goes with the plan file.
+		if err := req.Variables.write(file); err != nil {
+			return "", fmt.Errorf("write the plan's variables: %w", err)
+		}
+		flags = append(flags, "-var-file="+file)
+	}
+	apply := t.command(withFlags("apply", req.Args, append(flags, cmp.Or(req.File, "-auto-approve"))...)...)
 	apply.Mutates = true
 	return sh.Run(ctx, apply)
 }
@@ -227,22 +240,6 @@ func refuseStateFlags(sh Shell, subcommand string, args []string) error {
 		}
 	}
 	return nil
-}
-
-// AllArgs adds the arguments that the engine takes from its environment.
-func AllArgs(sh Shell, subcommand string, args []string) []string {
-	// The engines split them with the same library, put the subcommand's first, and refuse what it cannot split.
-	own, _ := shellwords.Parse(sh.Getenv("TF_CLI_ARGS_" + subcommand))
-	common, _ := shellwords.Parse(sh.Getenv("TF_CLI_ARGS"))
-	return slices.Concat(own, common, args)
-}
-
-// SplitFlag reads -name or -name=value. The name is empty for any other word.
-func SplitFlag(arg string) (name, value string, hasValue bool) {
-	if !strings.HasPrefix(arg, "-") {
-		return "", "", false
-	}
-	return strings.Cut(strings.TrimLeft(arg, "-"), "=")
 }
 
 func isFile(path string) bool {

@@ -55,19 +55,12 @@ func (e *Engine) Begin(ctx context.Context, sh engine.Shell, planFile []byte) (c
 }
 
 // Apply applies the plan that was admitted.
-func (e *Engine) Apply(ctx context.Context, sh engine.Shell, args []string, file string) (string, error) {
+func (e *Engine) Apply(ctx context.Context, sh engine.Shell, req engine.ApplyRequest) (string, error) {
 	if e.courier == nil {
 		return "", errors.New("the plan has not been admitted")
 	}
-	e.givenAgain = filter(args, isVariable)
-	return e.applySaved(ctx, echoing{sh, &e.courier.journal}, args, file)
-}
-
-func (e *Engine) applySaved(ctx context.Context, sh engine.Shell, args []string, file string) (string, error) {
-	if rereadsVariables(e.Identity()) {
-		args = withPlanned(sh.Dir(), e.ticket.Variables, args)
-	}
-	return e.Tool.Apply(ctx, sh, e.toolArgs(args), file)
+	e.givenAgain, req.Args = engine.FilterFlags(req.Args, engine.IsVariableFlag), e.toolArgs(req.Args)
+	return e.Tool.Apply(ctx, echoing{sh, &e.courier.journal}, req)
 }
 
 // End delivers the last state and ends the transaction. failure is why the apply did not succeed, or nil.

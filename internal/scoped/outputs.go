@@ -80,7 +80,7 @@ func (e *Engine) recompute(ctx context.Context, sh engine.Shell, n int) error {
 	if len(t.Acting) > 0 {
 		return errors.New(scope.List(t.Acting) + " would have had to move")
 	}
-	if _, err := e.applySaved(ctx, quiet, e.givenAgain, file); err != nil {
+	if _, err := e.Tool.Apply(ctx, quiet, engine.ApplyRequest{Args: e.toolArgs(e.givenAgain), File: file, Variables: t.Variables}); err != nil {
 		return err
 	}
 	state, err := readState(e.dir.stateFile(sh))

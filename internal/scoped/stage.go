@@ -92,7 +92,7 @@ func (e *Engine) cut(ctx context.Context, p *part, s *txn.Selection) (cut joint.
 
 // toolArgs drops the variables of joined roots, which are given their values in a file.
 func (e *Engine) toolArgs(args []string) []string {
-	return filter(args, func(name string) bool { return !e.isJoined() || !isVariable(name) })
+	return engine.FilterFlags(args, func(name string) bool { return !e.isJoined() || !engine.IsVariableFlag(name) })
 }
 
 // share is what a plan does in one root, by the root's own addresses.

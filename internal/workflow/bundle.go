@@ -25,8 +25,9 @@ type bundleHeader struct {
 	Dir       string            `json:"dir"`
 	Workspace string            `json:"workspace"`
 	Files     map[string][]byte `json:"files,omitempty"`
-	// Secrets are no further exposed here than in the plan file, which holds them too.
-	Secrets []string `json:"secrets,omitempty"`
+	// Secrets and Variables are no further exposed here than in the plan file, which holds them too.
+	Secrets   []string      `json:"secrets,omitempty"`
+	Variables engine.Values `json:"variables,omitempty"`
 	// Changing saves the apply from reading the outputs beforehand and, if it is empty, afterwards.
 	Changing engine.Outputs `json:"changing_outputs"`
 	// Backend is set if the state is in the tree.
@@ -40,7 +41,7 @@ func (t *task) packPlan() ([]byte, error) {
 	secrets := slices.Concat(t.plan.Secrets, t.added)
 	header, err := json.Marshal(bundleHeader{
 		Format: bundleFormat, Dir: t.Task.Dir, Workspace: t.Task.Workspace, Files: t.plan.Files, Secrets: secrets, Changing: t.plan.Changing,
-		Backend: t.plannedBackend,
+		Variables: t.plan.Variables, Backend: t.plannedBackend,
 	})
 	if err != nil {
 		return nil, err
@@ -86,7 +87,7 @@ func (t *task) unpackPlan(sh *shell) error {
 		return nil
 	}
 	t.masker = t.masker.With(header.Secrets...)
-	t.sealed, t.plan.Changing, t.plannedBackend = file, header.Changing, header.Backend
+	t.sealed, t.plan.Changing, t.plan.Variables, t.plannedBackend = file, header.Changing, header.Variables, header.Backend
 	if t.InPlace {
 		header.Files = nil // They are still there, and are the person's.
 	}

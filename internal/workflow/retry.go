@@ -34,7 +34,7 @@ func (t *task) applyWithRetries(ctx context.Context, s step) (string, error) {
 		before, unknown = t.readState(ctx, s.shell)
 	}
 	for try := 1; ; try++ {
-		output, err := t.engine.Apply(ctx, s.shell, s.args, t.planFile())
+		output, err := t.engine.Apply(ctx, s.shell, engine.ApplyRequest{Args: s.args, File: t.planFile(), Variables: t.plan.Variables})
 		t.stateErr = t.saveApplied(context.WithoutCancel(ctx), s.shell)
 		exit, exited := errors.AsType[*engine.ExitError](err)
 		if !exited || s.Retry.Tries <= 1 || ctx.Err() != nil {
