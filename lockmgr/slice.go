@@ -1,6 +1,10 @@
 package lockmgr
 
-import "slices"
+import (
+	"slices"
+
+	"stategraph/internal/sorted"
+)
 
 // Slice is the part of one state that a plan needs, as the addresses of the root module's blocks. The zero value
 // needs nothing.
@@ -27,25 +31,25 @@ func (s Slice) Conflicts(other Slice) []string {
 	case other.Whole:
 		return s.Addresses()
 	}
-	return union(common(s.Scope, other.Scope), common(s.Scope, other.Context), common(s.Context, other.Scope))
+	return sorted.Union(common(s.Scope, other.Scope), common(s.Scope, other.Context), common(s.Context, other.Scope))
 }
 
 // Empty reports whether the slice needs nothing.
 func (s Slice) Empty() bool { return !s.Whole && len(s.Scope)+len(s.Context) == 0 }
 
 // Addresses lists the scope and the context together, in order.
-func (s Slice) Addresses() []string { return union(s.Scope, s.Context) }
+func (s Slice) Addresses() []string { return sorted.Union(s.Scope, s.Context) }
 
 // Writes reports whether an address is in the scope.
-func (s Slice) Writes(address string) bool { return s.Whole || has(s.Scope, address) }
+func (s Slice) Writes(address string) bool { return s.Whole || sorted.Has(s.Scope, address) }
 
 // Union returns the slice that needs all that either does.
 func (s Slice) Union(other Slice) Slice {
 	if s.Whole || other.Whole {
 		return Slice{Whole: true}
 	}
-	both := Slice{Scope: union(s.Scope, other.Scope)}
-	for _, address := range union(s.Context, other.Context) {
+	both := Slice{Scope: sorted.Union(s.Scope, other.Scope)}
+	for _, address := range sorted.Union(s.Context, other.Context) {
 		if !both.Writes(address) {
 			both.Context = append(both.Context, address)
 		}
@@ -61,25 +65,14 @@ func (s Slice) Equal(other Slice) bool {
 // Sorted returns the slice in the form that the other methods rely on. Use it on one that came from outside.
 func (s Slice) Sorted() Slice { return s.Union(Slice{}) }
 
-func has(sorted []string, address string) bool {
-	_, found := slices.BinarySearch(sorted, address)
-	return found
-}
-
 func common(a, b []string) (both []string) {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
 	for _, address := range a {
-		if has(b, address) {
+		if sorted.Has(b, address) {
 			both = append(both, address)
 		}
 	}
 	return both
-}
-
-func union(lists ...[]string) []string {
-	all := slices.Concat(lists...)
-	slices.Sort(all)
-	return slices.Compact(all)
 }

@@ -4,17 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/google/uuid"
 
 	"stategraph/internal/refusal"
 	"stategraph/internal/scope"
+	"stategraph/internal/sorted"
 	"stategraph/internal/txn"
 )
-
-// maxNamed is how many addresses a refusal spells out.
-const maxNamed = 10
 
 // refuseUse says why an applier cannot use a plan, whatever its states hold. It accepts a repeat of the call that
 // admitted it.
@@ -56,7 +53,7 @@ func (now *standing) refuseIfHeld(p txn.Part, by owner) error {
 			}
 		}
 		if len(shared) > 0 {
-			return refusal.Locked.Errorf("%s %s %s, and both need %s.%s Plan again once it has finished. %s", l, verb, now.state, named(shared), gathering(shared), l.release())
+			return refusal.Locked.Errorf("%s %s %s, and both need %s.%s Plan again once it has finished. %s", l, verb, now.state, scope.List(shared), gathering(shared), l.release())
 		}
 	}
 	return nil
@@ -65,17 +62,19 @@ func (now *standing) refuseIfHeld(p txn.Part, by owner) error {
 // outdated says why a part no longer fits the state, and so never will again. It is empty if it still does.
 func (now *standing) outdated(p txn.Part) string {
 	needed := p.Slice.Addresses()
-	changed := now.where(func(r record) bool { return r.revision > p.Revision && (p.Slice.Whole || has(needed, r.Address)) })
+	changed := now.where(func(r record) bool {
+		return r.revision > p.Revision && (p.Slice.Whole || sorted.Has(needed, r.Address))
+	})
 	if len(changed) == 0 {
 		return ""
 	}
 	culprit, addresses := now.blame(changed)
-	return fmt.Sprintf("%s has changed %s in %s since the plan was made.%s", culprit, named(addresses), now.state, gathering(addresses))
+	return fmt.Sprintf("%s has changed %s in %s since the plan was made.%s", culprit, scope.List(addresses), now.state, gathering(addresses))
 }
 
 // refuseIfNeeded refuses a part that leaves out a dependent of its scope, which its apply would leave wrong.
 func (now *standing) refuseIfNeeded(p txn.Part) error {
-	affected := func(address string) bool { return p.Slice.Writes(address) || has(p.Later, address) }
+	affected := func(address string) bool { return p.Slice.Writes(address) || sorted.Has(p.Later, address) }
 	dependents := now.where(func(r record) bool { return !affected(r.Address) && slices.ContainsFunc(r.Needs, affected) })
 	if len(dependents) == 0 {
 		return nil
@@ -86,7 +85,7 @@ func (now *standing) refuseIfNeeded(p txn.Part) error {
 		needed = append(needed, slices.DeleteFunc(slices.Clone(now.get(address).Needs), func(need string) bool { return !affected(need) })...)
 	}
 	return refusal.Conflict.Errorf("the plan changes %s in %s, but leaves out what depends on that: %s, last changed by %s. Plan again.",
-		named(sorted(needed)), now.state, named(addresses), culprit)
+		scope.List(sorted.Union(needed)), now.state, scope.List(addresses), culprit)
 }
 
 func (now *standing) where(keep func(record) bool) (kept []record) {
@@ -110,14 +109,6 @@ func (now *standing) blame(changed []record) (culprit string, addresses []string
 		return p.String(), addresses
 	}
 	return "another transaction", addresses
-}
-
-// named spells out the first few addresses, and counts the rest.
-func named(addresses []string) string {
-	if len(addresses) <= maxNamed {
-		return strings.Join(addresses, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(addresses[:maxNamed], ", "), len(addresses)-maxNamed)
 }
 
 // gathering explains a conflict between changes that share no infrastructure.

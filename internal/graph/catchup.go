@@ -11,6 +11,7 @@ import (
 	"stategraph/internal/diag"
 	"stategraph/internal/refusal"
 	"stategraph/internal/scope"
+	"stategraph/internal/sorted"
 	"stategraph/internal/tfstate"
 )
 
@@ -122,7 +123,7 @@ func (rs *records) disown(writers map[string]uuid.UUID, f *tfstate.File, revisio
 	counts := census(f)
 	for node, writer := range writers {
 		r := rs.get(node)
-		r.Before, r.Hash, r.Needs, r.Dirty, r.Resources = r.Hash, "", sorted(r.Needs, needs[node]), true, counts[node]
+		r.Before, r.Hash, r.Needs, r.Dirty, r.Resources = r.Hash, "", sorted.Union(r.Needs, needs[node]), true, counts[node]
 		r.changedBy, r.revision = writer, revision
 		rs.set(r)
 	}

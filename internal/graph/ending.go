@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"stategraph/internal/scope"
+	"stategraph/internal/sorted"
 )
 
 // ending edits a state's records for what a plan's apply has done to it.
@@ -31,7 +32,7 @@ func (e ending) claimed(address string) record {
 // recount follows a merge. A node that is new to the state is the plan's from its first instance on, so that nobody
 // takes it for one that was removed from the configuration.
 func (e ending) recount(counts map[string]int) {
-	for _, address := range sorted(e.addresses(), slices.Collect(maps.Keys(counts))) {
+	for _, address := range sorted.Union(e.addresses(), slices.Collect(maps.Keys(counts))) {
 		r := e.get(address)
 		if r.Resources == counts[address] {
 			continue
@@ -65,7 +66,7 @@ func (e ending) scope() map[string]scope.Node {
 func applied(r record, node scope.Node) record {
 	r.Hash, r.Dirty = node.Hash, node.Hash == "" && r.Resources > 0
 	if node.Hash != "" {
-		r.Needs = sorted(node.Needs)
+		r.Needs = sorted.Union(node.Needs)
 	} else if !r.Dirty {
 		r.Needs = nil
 	}
@@ -86,7 +87,7 @@ func (e ending) succeed() {
 func (e ending) fail() {
 	for address, node := range e.scope() {
 		r := e.claimed(address)
-		r.Dirty, r.Needs, r.revision = true, sorted(r.Needs, node.Needs), e.state.revision+1
+		r.Dirty, r.Needs, r.revision = true, sorted.Union(r.Needs, node.Needs), e.state.revision+1
 		e.set(r)
 	}
 	e.postpone()
@@ -127,12 +128,12 @@ func (e ending) overtaken() string {
 	}
 	for _, l := range e.locks {
 		if shared := e.part.Slice.Conflicts(l.slice); l.Transaction != uuid.Nil && len(shared) > 0 {
-			return fmt.Sprintf("%s is applying, and needs %s", l, named(shared))
+			return fmt.Sprintf("%s is applying, and needs %s", l, scope.List(shared))
 		}
 	}
 	if changed := e.where(func(r record) bool { return r.revision > e.part.leftAt && e.part.Slice.Writes(r.Address) }); len(changed) > 0 {
 		culprit, addresses := e.blame(changed)
-		return fmt.Sprintf("%s has changed %s since", culprit, named(addresses))
+		return fmt.Sprintf("%s has changed %s since", culprit, scope.List(addresses))
 	}
 	return ""
 }

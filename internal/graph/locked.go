@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"stategraph/internal/refusal"
+	"stategraph/internal/scope"
 )
 
 // LockedError is a refusal because someone else has the state, or part of it.
@@ -48,7 +49,7 @@ func refuseIfPartlyLocked(ctx context.Context, tx pgx.Tx, st State) error {
 		}
 		held := "all"
 		if addresses := l.slice.Addresses(); len(addresses) > 0 {
-			held = named(addresses)
+			held = scope.List(addresses)
 		} else if !l.slice.Whole {
 			held = "its outputs"
 		}

@@ -6,6 +6,7 @@ import (
 
 	"stategraph/internal/refusal"
 	"stategraph/internal/scope"
+	"stategraph/internal/sorted"
 	"stategraph/internal/tfstate"
 	"stategraph/internal/txn"
 	"stategraph/lockmgr"
@@ -26,9 +27,9 @@ func refuseStrays(f *tfstate.File, p txn.Part, st State) error {
 	for _, o := range f.Outputs {
 		found = append(found, scope.Output.Address(o.Name))
 	}
-	planned := sorted(p.Slice.Addresses(), addressesOf(p.Confirmed), p.Beside)
-	if strays := slices.DeleteFunc(sorted(found), func(node string) bool { return has(planned, node) }); len(strays) > 0 {
-		return refusal.Invalid.Errorf("the file for %s holds %s, which its plan did not: send the file that this plan's engine wrote", st, named(strays))
+	planned := sorted.Union(p.Slice.Addresses(), addressesOf(p.Confirmed), p.Beside)
+	if strays := slices.DeleteFunc(sorted.Union(found), func(node string) bool { return sorted.Has(planned, node) }); len(strays) > 0 {
+		return refusal.Invalid.Errorf("the file for %s holds %s, which its plan did not: send the file that this plan's engine wrote", st, scope.List(strays))
 	}
 	return nil
 }
@@ -40,7 +41,9 @@ type merger struct {
 	confirmed []string
 }
 
-func (m merger) replaces(node string) bool { return m.slice.Writes(node) || has(m.confirmed, node) }
+func (m merger) replaces(node string) bool {
+	return m.slice.Writes(node) || sorted.Has(m.confirmed, node)
+}
 
 // merge returns the state's next version, or nil if the file changes nothing.
 func (m merger) merge(stored, sent *tfstate.File) *tfstate.File {
@@ -53,7 +56,7 @@ func (m merger) merge(stored, sent *tfstate.File) *tfstate.File {
 		r := &sent.Resources[n]
 		theirs[r.Address()] = r
 		// Data rows are a cache, so the last writer wins.
-		if node := nodeOf(r); m.replaces(node) || r.Mode != tfstate.Managed && has(m.slice.Context, node) {
+		if node := nodeOf(r); m.replaces(node) || r.Mode != tfstate.Managed && sorted.Has(m.slice.Context, node) {
 			resources, taken[r.Address()] = append(resources, *r), true
 		}
 	}
@@ -87,7 +90,7 @@ func (m merger) inheritFlags(resources []tfstate.Resource, theirs map[string]*tf
 	unsure := map[string][]*tfstate.Resource{}
 	for n := range resources {
 		r := &resources[n]
-		if node := nodeOf(r); r.Mode == tfstate.Managed && (has(m.slice.Context, node) || has(m.confirmed, node)) {
+		if node := nodeOf(r); r.Mode == tfstate.Managed && (sorted.Has(m.slice.Context, node) || sorted.Has(m.confirmed, node)) {
 			r.Instances = withFlagsOf(r.Instances, theirs[r.Address()])
 			unsure[r.Block()] = append(unsure[r.Block()], r)
 		}

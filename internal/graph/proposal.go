@@ -13,6 +13,7 @@ import (
 	"stategraph/internal/diag"
 	"stategraph/internal/refusal"
 	"stategraph/internal/scope"
+	"stategraph/internal/sorted"
 	"stategraph/internal/tfstate"
 	"stategraph/internal/txn"
 )
@@ -61,7 +62,7 @@ func checkedPart(p txn.Part) (txn.Part, error) {
 		return p, err
 	}
 	p.Slice = p.Slice.Sorted()
-	p.Beside, p.Later = slices.DeleteFunc(sorted(p.Beside), p.Slice.Writes), slices.DeleteFunc(sorted(p.Later), p.Slice.Writes)
+	p.Beside, p.Later = slices.DeleteFunc(sorted.Union(p.Beside), p.Slice.Writes), slices.DeleteFunc(sorted.Union(p.Later), p.Slice.Writes)
 	for _, node := range p.Nodes {
 		if !p.Slice.Writes(node.Address) {
 			return p, refusal.Invalid.Errorf("the plan would record %s, which is not in its scope", diag.Quote(node.Address))
@@ -113,5 +114,5 @@ func addressesOf(nodes []scope.Node) []string {
 	for n, node := range nodes {
 		addresses[n] = node.Address
 	}
-	return sorted(addresses)
+	return sorted.Union(addresses)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"stategraph/internal/scope"
+	"stategraph/internal/sorted"
 	"stategraph/internal/tfstate"
 )
 
@@ -57,19 +58,7 @@ func (rs *records) addresses() []string {
 	for _, r := range rs.stored {
 		all = append(all, r.Address)
 	}
-	return sorted(all)
-}
-
-// sorted returns what any of the lists has, once and in order.
-func sorted(lists ...[]string) []string {
-	all := slices.Concat(lists...)
-	slices.Sort(all)
-	return slices.Compact(all)
-}
-
-func has(sorted []string, address string) bool {
-	_, found := slices.BinarySearch(sorted, address)
-	return found
+	return sorted.Union(all)
 }
 
 func nodeOf(r *tfstate.Resource) string { return scope.NodeOf(r.Module, r.Mode, r.Type, r.Name) }

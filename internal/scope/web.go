@@ -3,6 +3,8 @@ package scope
 import (
 	"maps"
 	"slices"
+
+	"stategraph/internal/sorted"
 )
 
 // web is a configuration and an outline taken together. Its edges are those of both: a block that is gone still has
@@ -82,9 +84,7 @@ func (w *web) needs(address string) []string {
 	if len(then) == 0 || slices.Equal(now, then) {
 		return now
 	}
-	both := slices.Concat(now, then)
-	slices.Sort(both)
-	return slices.Compact(both)
+	return sorted.Union(now, then)
 }
 
 func (w *web) dependentsOf(address string) []string {

@@ -11,6 +11,7 @@ import (
 	"stategraph/internal/engine"
 	"stategraph/internal/joint"
 	"stategraph/internal/scope"
+	"stategraph/internal/sorted"
 	"stategraph/internal/tfstate"
 	"stategraph/lockmgr"
 )
@@ -146,7 +147,7 @@ func (s stage) withOutputsRead(n int, slice lockmgr.Slice) lockmgr.Slice {
 			continue
 		}
 		read := slices.DeleteFunc(usedBy(r, recordedOutputs(s.parts[n].request.Outline)), slice.Writes)
-		slice.Context = slices.Compact(slices.Sorted(slices.Values(slices.Concat(slice.Context, read))))
+		slice.Context = sorted.Union(slice.Context, read)
 	}
 	return slice
 }

@@ -12,6 +12,7 @@ import (
 	"stategraph/internal/engine"
 	"stategraph/internal/joint"
 	"stategraph/internal/scope"
+	"stategraph/internal/sorted"
 	"stategraph/internal/txn"
 )
 
@@ -81,10 +82,7 @@ func (e *Engine) cut(ctx context.Context, p *part, s *txn.Selection) (cut joint.
 		return joint.Slice{Absent: true}, nil
 	}
 	if !s.Whole {
-		cut.Files = p.config.Prune(func(address string) bool {
-			_, selected := slices.BinarySearch(s.Nodes, address)
-			return selected
-		})
+		cut.Files = p.config.Prune(func(address string) bool { return sorted.Has(s.Nodes, address) })
 	}
 	cut.State, err = e.setting.Store.Snapshot(ctx, *s)
 	return cut, err
@@ -110,8 +108,7 @@ func (p *part) shareOf(plan engine.Plan) share {
 	for _, name := range p.own(slices.Collect(maps.Keys(plan.Changing)), joint.OutputWithin) {
 		s.Acting = append(s.Acting, scope.Output.Address(name))
 	}
-	slices.Sort(s.Acting)
-	s.Acting = slices.Compact(s.Acting)
+	s.Acting = sorted.Union(s.Acting)
 	return s
 }
 
