@@ -3,6 +3,7 @@ package graph_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -143,6 +144,49 @@ func TestConfirmedNodesAreRecordedUnlessWhatTheyReadHasMoved(t *testing.T) {
 	after()
 	verify.Equal(t, w.contents("net"), "t.a=1 t.b=1 t.c=2 output.o=2")
 	verify.Equal(t, w.records("net")[0], "output.o=2<t.c dirty")
+}
+
+// One plan finds that a new value of a local changes nothing, while another gives its old value to something else.
+func TestAConfirmationHidesNoDependentWithTheOldValue(t *testing.T) {
+	for name, c := range map[string]struct {
+		// The other plan either changes a dependent or confirms one.
+		changes, confirms string
+		otherEndsFirst    bool
+		want              string
+	}{
+		"a later apply":           {changes: "t.d=1<local.l", want: "local.l=2 dirty"},
+		"an earlier apply":        {changes: "t.d=1<local.l", otherEndsFirst: true, want: "local.l=1"},
+		"a later confirmation":    {confirms: "t.c=2<local.l", want: "local.l=2 dirty"},
+		"an earlier confirmation": {confirms: "t.c=2<local.l", otherEndsFirst: true, want: "local.l=1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newNet(t)
+			w.baseline("net", "local.l=1 t.a=1 t.b=1<t.a t.c=1 output.o=1")
+			confirming, other := w.part("net", "t.e=1"), w.part("net", c.changes)
+			confirming.Confirmed = nodes("local.l=2")
+			other.Confirmed, other.Read = nodes(c.confirms), nodes("local.l=1")
+			applies := []*apply{w.applying(w.run("apply", 7), confirming), w.applying(w.ann, other)}
+			if c.otherEndsFirst {
+				slices.Reverse(applies)
+			}
+			for _, a := range applies {
+				must.Do(a.deliver(txn.Succeeded))
+			}
+			verify.Equal(t, w.records("net")[0], c.want)
+		})
+	}
+}
+
+func TestPlansThatAgreeOnANodeBothConfirmIt(t *testing.T) {
+	w := newNet(t)
+	first, second := w.part("net", "t.d=1<t.c"), w.part("net", "t.e=1<t.c")
+	for _, p := range []*txn.Part{&first, &second} {
+		p.Confirmed, p.Read = nodes("t.c=2"), nodes("t.c=2")
+	}
+	for _, a := range []*apply{w.applying(w.run("apply", 7), first), w.applying(w.run("apply", 8), second)} {
+		must.Do(a.deliver(txn.Succeeded))
+		verify.Equal(t, w.records("net")[3], "t.c=2 x1")
+	}
 }
 
 func TestSeveralStatesCommitTogether(t *testing.T) {

@@ -73,12 +73,18 @@ func applied(r record, node scope.Node) record {
 	return r
 }
 
-// succeed records the scope as applied.
+// succeed records the scope as applied, and dirties what it took with another hash than is now on record.
 func (e ending) succeed() {
 	for address, node := range e.scope() {
 		r := applied(e.claimed(address), node)
 		r.revision = e.state.revision + 1
 		e.set(r)
+	}
+	for _, node := range e.part.Read {
+		if r := e.get(node.Address); r.Hash != node.Hash {
+			r.Dirty = true
+			e.set(r)
+		}
 	}
 	e.postpone()
 }
@@ -110,13 +116,22 @@ func (e ending) confirm() {
 	}
 }
 
-// confirmable reports whether what the plan read without a lock is still as it was, and nobody is changing it.
+// confirmable reports whether what the plan read without a lock is still as it was, nobody is changing it, and nothing
+// that the plan did not see has come to depend on what it confirms.
 func (e ending) confirmable() bool {
-	return !slices.ContainsFunc(slices.Concat(addressesOf(e.part.Confirmed), e.part.Beside), func(address string) bool {
+	confirmed := addressesOf(e.part.Confirmed)
+	moved := func(address string) bool {
 		return e.get(address).revision > e.part.Revision || slices.ContainsFunc(e.locks, func(l resourceLocks) bool {
 			return l.Transaction != uuid.Nil && l.Transaction != e.plan.id && l.slice.Writes(address)
 		})
-	})
+	}
+	isConfirmed := func(address string) bool { return sorted.Has(confirmed, address) }
+	unseen := func(r record) bool {
+		// One that is dirty is in the next plan anyway.
+		return slices.ContainsFunc(r.Needs, isConfirmed) && !r.Dirty && !isConfirmed(r.Address) &&
+			!e.part.Slice.Writes(r.Address) && !sorted.Has(e.part.Later, r.Address)
+	}
+	return !slices.ContainsFunc(slices.Concat(confirmed, e.part.Beside), moved) && !slices.ContainsFunc(e.stored, unseen)
 }
 
 // overtaken says why a file that comes after its transaction's end cannot be merged. It is empty if it can.

@@ -58,7 +58,7 @@ func checked(p txn.Proposal) (txn.Proposal, error) {
 
 func checkedPart(p txn.Part) (txn.Part, error) {
 	if err := cmp.Or(checkAddresses(p.Slice.Scope), checkAddresses(p.Slice.Context), checkAddresses(p.Beside), checkAddresses(p.Later),
-		checkNodes(p.Nodes), checkNodes(p.Confirmed)); err != nil {
+		checkNodes(p.Nodes), checkNodes(p.Confirmed), checkNodes(p.Read)); err != nil {
 		return p, err
 	}
 	p.Slice = p.Slice.Sorted()

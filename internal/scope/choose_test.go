@@ -79,6 +79,7 @@ func TestAPullRequestHoldsNoSeedOfOthersThatChangesNothing(t *testing.T) {
 	verify.Equal(t, quiet.Slice, slice("d", ""))
 	verify.Equal(t, quiet.Confirmed, []scope.Node{refactored.Nodes["b"], refactored.Nodes["c"]})
 	verify.Equal(t, quiet.Beside, []string{"a", "var.v"})
+	verify.Equal(t, quiet.Read, []scope.Node{{Address: "a", Hash: "1"}, {Address: "var.v", Hash: "1"}})
 	verify.Equal(t, len(quiet.Apart), 0)
 
 	felt := c.Conclude(scope.Findings{Acting: []string{"c", "d"}})

@@ -22,6 +22,8 @@ type Conclusion struct {
 	// not locked.
 	Confirmed []Node
 	Beside    []string
+	// Read has the hashes of the context and of Beside.
+	Read []Node
 }
 
 // Conclude narrows a pull request's scope to what it must hold. It holds that until it is merged, so it does not take
@@ -49,6 +51,9 @@ func (c *Choice) Conclude(f Findings) Conclusion {
 			done.Confirmed = append(done.Confirmed, node)
 		case !slice.has(address) || len(scope) == 0:
 			done.Beside = append(done.Beside, address)
+		}
+		if !scope.has(address) && (slice.has(address) || !c.scope.has(address)) {
+			done.Read = append(done.Read, Node{Address: address, Hash: node.Hash})
 		}
 		if c.isApart(address) && matters.has(address) && len(done.Apart) < MaxReasons {
 			done.Apart = append(done.Apart, Reason{address, c.provenance(address)})

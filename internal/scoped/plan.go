@@ -138,7 +138,8 @@ func (e *Engine) conclude(ctx context.Context, id uuid.UUID, s stage, t trial, a
 			Partial: slices.ContainsFunc(recordedOutputs(outline), func(address string) bool { return !c.Slice.Writes(address) }),
 		})
 		proposal.Parts = append(proposal.Parts, txn.Part{
-			State: outline.State, Revision: outline.Revision, Slice: c.Slice, Nodes: c.Nodes, Confirmed: c.Confirmed, Beside: c.Beside, Later: c.Later,
+			State: outline.State, Revision: outline.Revision, Slice: c.Slice, Nodes: c.Nodes,
+			Confirmed: c.Confirmed, Beside: c.Beside, Read: c.Read, Later: c.Later,
 		})
 	}
 	if t.Plan.Files = e.ticket.pack(); e.setting.Unsaved || e.setting.Drift && !t.HasChanges {

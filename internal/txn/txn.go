@@ -63,6 +63,9 @@ type Part struct {
 	Confirmed []scope.Node `json:"confirmed,omitempty"`
 	// Beside is the rest of what was in the plan, outside the slice.
 	Beside []string `json:"beside,omitempty"`
+	// Read has the hashes with which the plan took its context and Beside. Others' plans confirm nodes with no lock, so
+	// one whose record has another hash when the apply succeeds is made dirty: its dependents may have either value.
+	Read []scope.Node `json:"read,omitempty"`
 	// Later are outputs, and locals that feed only those, which depend on the scope but are not in the plan. They are
 	// dirty once the transaction ends.
 	Later []string `json:"later,omitempty"`
