@@ -53,14 +53,14 @@ func TestAnOutlineNamesAppliersAndHolders(t *testing.T) {
 	})
 }
 
-func TestVariablesHashesAreSealed(t *testing.T) {
+func TestTheHashesOfVariablesAndFilesAreSealed(t *testing.T) {
 	w := newNet(t)
-	w.applying(w.ann, w.part("net", "var.password=first")).succeed()
+	w.applying(w.ann, w.part("net", `var.password=first file("key")=first`)).succeed()
 	w.applying(w.ann, w.part("net", "var.password=second")).succeed()
-	verify.Equal(t, w.records("net")[4], "var.password=second was:first by:ann")
+	verify.Equal(t, w.records("net")[5], "var.password=second was:first by:ann")
 	var readable int
 	must.Do(w.Pool.QueryRow(t.Context(), `
-		SELECT count(*) FROM (SELECT hash || before FROM nodes UNION ALL SELECT sealed || slice::text::bytea FROM plan_parts) t (data)
+		SELECT count(*) FROM (SELECT hash || before FROM nodes UNION ALL SELECT sealed || convert_to(slice::text, 'UTF8') FROM plan_parts) t (data)
 		WHERE encode(data, 'escape') ~ 'first|second'`).Scan(&readable))
 	verify.Equal(t, readable, 0)
 }

@@ -126,16 +126,22 @@ func hashSealedAs(st State, address string) string {
 	return "state " + st.ID.String() + " node " + address
 }
 
-// closeHash encrypts a variable's hash, which would let whoever reads the database test guesses at its value.
+// mayBeSecret is true of a variable and a file, whose hashes would let whoever reads the database test guesses at a
+// value that is in no repository.
+func mayBeSecret(address string) bool {
+	kind := scope.KindOf(address)
+	return kind == scope.Variable || kind == scope.File
+}
+
 func (s *Store) closeHash(st State, address, hash string) []byte {
-	if hash == "" || scope.KindOf(address) != scope.Variable {
+	if hash == "" || !mayBeSecret(address) {
 		return []byte(hash)
 	}
 	return s.Keys.Seal([]byte(hash), hashSealedAs(st, address))
 }
 
 func (s *Store) openHash(st State, address string, stored []byte) (hash string, err error) {
-	if len(stored) > 0 && scope.KindOf(address) == scope.Variable {
+	if len(stored) > 0 && mayBeSecret(address) {
 		stored, err = s.Keys.Unseal(stored, hashSealedAs(st, address))
 	}
 	return string(stored), err
