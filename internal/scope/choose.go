@@ -124,6 +124,9 @@ func (c *Choice) Promotions(acting []string) map[string]string {
 	return seeds
 }
 
+// Writes reports whether an apply would have the rows of a node kept.
+func (c *Choice) Writes(address string) bool { return c.whole || c.scope.has(address) }
+
 // MayDelete reports whether it was foreseen that a plan deletes objects of a node.
 func (c *Choice) MayDelete(address string) bool {
 	return c.Mode != Changed || c.seeds[address] != "" || c.scope.has(address) && c.configured(address)

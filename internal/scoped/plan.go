@@ -105,17 +105,6 @@ func (e *Engine) promote(p *part, found share, round int) bool {
 	return true
 }
 
-// checkDeletions is the last guard against a block that was pruned while its objects were not.
-func checkDeletions(choice *scope.Choice, destroyed []string) error {
-	if unforeseen := slices.DeleteFunc(slices.Clone(destroyed), func(address string) bool {
-		return choice.MayDelete(scope.NodeAt(address))
-	}); len(unforeseen) > 0 {
-		return fmt.Errorf("the plan would destroy %s, which this change did not remove, so it was thrown away: "+
-			"see what `stategraph plan --full` says of them", scope.List(unforeseen))
-	}
-	return nil
-}
-
 // conclude packs what an apply needs into the plan, and tells the store of it.
 func (e *Engine) conclude(ctx context.Context, id uuid.UUID, s stage, t trial, args []string) (engine.Plan, error) {
 	e.ticket = &ticket{Plan: id, Variables: args, Snapshot: t.State, Rows: t.Rows, Files: map[string][]byte{}}
@@ -124,7 +113,7 @@ func (e *Engine) conclude(ctx context.Context, id uuid.UUID, s stage, t trial, a
 	proposal := txn.Proposal{ID: id}
 	for n, p := range s.parts {
 		found, outline := p.shareOf(t.Plan), p.request.Outline
-		if err := checkDeletions(p.choice, found.destroyed); err != nil {
+		if err := checkForeseen(p.choice, found); err != nil {
 			return t.Plan, p.blame(err)
 		}
 		e.ticket.Variables = lastingVariables(e.ticket.Variables, p.config.Ephemeral)
