@@ -95,6 +95,16 @@ func TestANewDependentOfTheScopeRefusesAPlan(t *testing.T) {
 	must.Do(later.admit())
 }
 
+func TestANewDependentOfALocalThatWaitsRefusesAPlan(t *testing.T) {
+	w := newNet(t)
+	w.applying(w.ann, w.part("net", "local.l=1<t.c output.o=2<local.l")).succeed()
+	p := w.part("net", "t.c=2")
+	p.Later = []string{"local.l", "output.o"}
+	waiting := w.planned(w.ann, p)
+	w.applying(w.bob, w.part("net", "t.d=1<local.l")).succeed(thing("t.d", "1"))
+	w.refused(waiting.admit(), refusal.Conflict, "changes local.l in net, but leaves out what depends on that: t.d")
+}
+
 func TestPullRequestsLocksStopAllButPullRequests(t *testing.T) {
 	w := newNet(t)
 	w.lockFor(7, &lockmgr.Slice{Scope: []string{"t.c"}})
