@@ -15,10 +15,12 @@ import (
 
 // How long a call is tried again while the server is away or failing.
 const (
+	// once leaves further tries to the caller.
+	once time.Duration = 0
 	// planPatience is short, since nothing is lost if a plan fails.
 	planPatience = time.Second
-	// applyPatience outlasts a server's restart. An admission whose answer was lost may have taken locks.
-	applyPatience = 30 * time.Second
+	// admitPatience outlasts a server's restart. An admission whose answer was lost may have taken locks.
+	admitPatience = 30 * time.Second
 )
 
 // Graph returns the graph store. Only a refusal is a *refusal.Error, so any other error is worth another try.
@@ -47,11 +49,11 @@ func (s store) Propose(ctx context.Context, p txn.Proposal) error {
 }
 
 func (s store) Admit(ctx context.Context, a txn.Admission) error {
-	return s.unanswered(send(ctx, s, "admissions", a, applyPatience))
+	return s.unanswered(send(ctx, s, "admissions", a, admitPatience))
 }
 
 func (s store) Deliver(ctx context.Context, d txn.Delivery) error {
-	return s.unanswered(send(ctx, s, "deliveries", d, applyPatience))
+	return s.unanswered(send(ctx, s, "deliveries", d, once))
 }
 
 // unanswered checks a call that has no answer, so that a proxy's sign-in page cannot pass for success.
@@ -85,7 +87,7 @@ func (s store) insist(ctx context.Context, call Call, patience time.Duration) ([
 			// A fault comes in the form of a refusal, and is none.
 			err = errors.New(s.failure(status, body).Error())
 		}
-		if time.Now().After(deadline) || !protocol.Backoff(ctx, failures) {
+		if !time.Now().Before(deadline) || !protocol.Backoff(ctx, failures) {
 			return nil, err
 		}
 	}

@@ -49,5 +49,5 @@ func (s store) Admit(ctx context.Context, a txn.Admission) error {
 }
 
 func (s store) Deliver(ctx context.Context, d txn.Delivery) error {
-	return s.attempt.retry(ctx, call{method: http.MethodPost, path: taskPath(s.task, "deliver"), timeout: bulkCall, json: d})
+	return s.attempt.client.try(ctx, call{method: http.MethodPost, path: taskPath(s.task, "deliver"), timeout: bulkCall, json: d})
 }

@@ -79,7 +79,7 @@ func (e *Engine) End(ctx context.Context, sh engine.Shell, failure error) error 
 	if unreadable != nil {
 		state = c.latest
 	}
-	err := c.insist(ctx, last, state, e.setting.Patience)
+	err := insist(ctx, e.setting.Patience, func() error { return c.deliver(ctx, last, state) })
 	switch {
 	case unreadable != nil && err == nil:
 		return fmt.Errorf("%w, so the last one that could be read was delivered. `stategraph tx show %s` lists what that lacks; what the engine left is at %s",

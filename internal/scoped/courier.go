@@ -120,11 +120,11 @@ func (c *courier) deliver(ctx context.Context, d txn.Delivery, state []byte) (er
 }
 
 // insist delivers until that works, is refused, or has been failing for too long.
-func (c *courier) insist(ctx context.Context, d txn.Delivery, state []byte, patience time.Duration) error {
+func insist(ctx context.Context, patience time.Duration, deliver func() error) error {
 	waiting, cancel := context.WithTimeout(ctx, cmp.Or(patience, defaultPatience))
 	defer cancel()
 	for tries := 1; ; tries++ {
-		if err := c.deliver(ctx, d, state); err == nil || isFinal(err) || !protocol.Backoff(waiting, tries) {
+		if err := deliver(); err == nil || isFinal(err) || !protocol.Backoff(waiting, tries) {
 			return err
 		}
 	}

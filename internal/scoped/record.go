@@ -3,6 +3,7 @@ package scoped
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -39,5 +40,12 @@ func transact(ctx context.Context, store txn.Store, p txn.Proposal, states ...js
 	if err := store.Admit(ctx, txn.Admission{Plan: p.ID, Digest: p.Digest, Attempt: uuid.New()}); err != nil {
 		return err
 	}
-	return store.Deliver(ctx, txn.Delivery{Plan: p.ID, States: states, Outcome: txn.Succeeded})
+	err := insist(ctx, defaultPatience, func() error {
+		return store.Deliver(ctx, txn.Delivery{Plan: p.ID, States: states, Outcome: txn.Succeeded})
+	})
+	// Its files are worth nothing, so their refusal is no reason to keep its locks.
+	if err == nil || isFinal(err) && store.Deliver(ctx, txn.Delivery{Plan: p.ID, Outcome: txn.Failed, Note: err.Error()}) == nil {
+		return err
+	}
+	return fmt.Errorf("%w. If `stategraph tx show %s` says that it is still applying, abort it", err, p.ID)
 }

@@ -23,7 +23,8 @@ type Store interface {
 	Propose(ctx context.Context, p Proposal) error
 	// Admit locks a plan's slices and marks it used, or refuses it. The engine must not start before it succeeds.
 	Admit(ctx context.Context, a Admission) error
-	// Deliver merges what an apply has written so far and, with an outcome, ends the transaction.
+	// Deliver merges what an apply has written so far and, with an outcome, ends the transaction. It tries once, since
+	// only the caller knows how long to wait, and whether there is a newer state by then.
 	Deliver(ctx context.Context, d Delivery) error
 }
 
