@@ -32,7 +32,7 @@ func Choose(r Request) (*Choice, error) {
 		if excuse := c.excuse(address); excuse != "" {
 			c.leftOut[address] = excuse
 		} else {
-			c.seeds[address] = c.cause(address)
+			c.seeds[address] = c.reason(address)
 		}
 	}
 	for address, why := range r.Forced {
@@ -77,7 +77,7 @@ func (c *Choice) takeInLeftOut() (grown bool) {
 	for address := range c.leftOut {
 		if c.slice.has(address) {
 			delete(c.leftOut, address)
-			c.seeds[address], grown = c.cause(address), true
+			c.seeds[address], grown = c.reason(address), true
 		}
 	}
 	return grown

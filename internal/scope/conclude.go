@@ -56,14 +56,14 @@ func (c *Choice) Conclude(f Findings) Conclusion {
 			done.Read = append(done.Read, Node{Address: address, Hash: node.Hash})
 		}
 		if c.isApart(address) && matters.has(address) && len(done.Apart) < MaxReasons {
-			done.Apart = append(done.Apart, Reason{address, c.provenance(address)})
+			done.Apart = append(done.Apart, Reason{address, c.reason(address)})
 		}
 	}
 	return done
 }
 
 func (c *Choice) isApart(address string) bool {
-	return (c.Mode == Changed || c.Mode == Full) && c.seeds[address] != "" && c.differs(address) && !c.own(address)
+	return (c.Mode == Changed || c.Mode == Full) && c.seeds[address] != "" && c.foreign(address)
 }
 
 // Summary describes a choice that has not been planned.

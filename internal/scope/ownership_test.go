@@ -54,7 +54,7 @@ func TestAnUnlockEndsOwnership(t *testing.T) {
 	outline.Holds = nil
 	done := choose(t, inPull(base, with(base, "e=1"), outline)).Conclude(scope.Findings{Acting: []string{"d", "e"}})
 	verify.Equal(t, done.Slice, slice("d e", ""))
-	verify.Equal(t, done.Apart, []scope.Reason{{"d", "has changed; it was last applied by pull request #1"}})
+	verify.Equal(t, done.Apart, []scope.Reason{{"d", "differs from what was last applied by pull request #1"}})
 }
 
 func TestACheckoutThatLacksAMergeDoesNotUndoIt(t *testing.T) {
@@ -83,6 +83,28 @@ func TestWhatWasAppliedFromTheCLI(t *testing.T) {
 
 	undone := choose(t, scope.Request{Config: base, Outline: outline}).Conclude(scope.Findings{Acting: []string{"b", "e"}})
 	verify.Equal(t, addresses(undone.Apart), []string{"b", "e"})
+}
+
+func TestARefusedPlanDoesNotSayThatWhatItLacksHasChanged(t *testing.T) {
+	r := inPull(base, with(base, "e=1 d"), applied(imported(base), with(base, "d=2"), openPull))
+	verify.Equal(t, refused(t, r, "has applied d").Summary().Why, []scope.Reason{
+		{"d", "differs from what was last applied by pull request #1"}, {"e", "is new"},
+	})
+}
+
+func TestWhatWasRemovedIsListedApartUnlessEverythingWas(t *testing.T) {
+	both := config("a=1", "b=1")
+	apart := func(left ...string) []scope.Reason {
+		r := scope.Request{Config: both, Outline: applied(imported(both), config(left...), person)}
+		for i, record := range r.Outline.Records {
+			if record.Hash == "" {
+				r.Outline.Records[i].Resources = 0
+			}
+		}
+		return choose(t, r).Conclude(scope.Findings{Acting: []string{"a", "b"}}).Apart
+	}
+	verify.Equal(t, apart("a", "b=1"), []scope.Reason{{"a", "is not in the state; it was removed by " + person.String()}})
+	verify.Equal(t, apart("a", "b"), nil)
 }
 
 func TestDriftLeavesOutWhatIsHeld(t *testing.T) {

@@ -126,10 +126,23 @@ func (j judge) cause(address string) string {
 	}
 }
 
-// provenance says of a seed that is not the change's own how it came to differ.
-func (j judge) provenance(address string) string {
-	if by := j.applier(address); by != (Party{}) {
+// reason says why a node that differs is a seed. Unless it is the change's own, that names who last applied it.
+func (j judge) reason(address string) string {
+	by := j.applier(address)
+	switch r := j.record(address); {
+	case by == Party{} || !j.foreign(address):
+		return j.cause(address)
+	case !r.live():
+		return "is not in the state; it was removed by " + by.String()
+	case j.configured(address) && j.edited(address) && !r.Dirty:
+		return "differs from what was last applied by " + by.String()
+	default:
 		return j.cause(address) + "; it was last applied by " + by.String()
 	}
-	return j.cause(address)
+}
+
+// foreign reports whether a node differs for another reason than the change. A person who applies to a state that has
+// been destroyed means to make all of it.
+func (j judge) foreign(address string) bool {
+	return j.differs(address) && !j.own(address) && (j.Pull != 0 || !j.destroyed)
 }

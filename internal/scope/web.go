@@ -14,10 +14,13 @@ type web struct {
 	outline    Outline
 	records    map[string]*Record
 	dependents map[string][]string
+	// destroyed is true if the state has had nodes, and has none left.
+	destroyed bool
 }
 
 func weave(config Graph, outline Outline) *web {
 	w := &web{config: config, outline: outline, records: make(map[string]*Record, len(outline.Records)), dependents: map[string][]string{}}
+	w.destroyed = len(outline.Records) > 0 && !slices.ContainsFunc(outline.Records, Record.live)
 	for i := range outline.Records {
 		w.records[outline.Records[i].Address] = &outline.Records[i]
 	}
