@@ -66,6 +66,7 @@ func (e *Engine) Apply(ctx context.Context, sh engine.Shell, req engine.ApplyReq
 // End delivers the last state and ends the transaction. failure is why the apply did not succeed, or nil.
 // An error means that the store may lack something that the apply did, and says how to mend that.
 func (e *Engine) End(ctx context.Context, sh engine.Shell, failure error) error {
+	defer e.leave(sh)
 	c := e.courier
 	c.stop()
 	if unsaved := e.UnsavedState(sh); isFile(unsaved) {

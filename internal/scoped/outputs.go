@@ -18,6 +18,7 @@ import (
 // returns, and leaves all of the root's outputs where the engine's own commands find them. The apply stands whatever
 // fails here.
 func (e *Engine) CompleteOutputs(ctx context.Context, sh engine.Shell) (later []string) {
+	defer e.leave(sh)
 	for n, p := range e.ticket.Parts {
 		if len(p.Later) == 0 {
 			continue

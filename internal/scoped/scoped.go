@@ -72,6 +72,8 @@ type Engine struct {
 	givenAgain []string
 	// ready is true once the ticket's slice is laid out.
 	ready bool
+	// left is the state file as the apply left it, once it has ended.
+	left *leftState
 	// quiet is true once all that is left to do is out of sight.
 	quiet bool
 }
@@ -145,6 +147,9 @@ func (e *Engine) State(ctx context.Context, sh engine.Shell) (state engine.State
 func (e *Engine) Close() error {
 	if e.dir == nil {
 		return nil
+	}
+	if e.left != nil && e.left.changed() {
+		e.task.Note(`A command changed the state after the apply. That change is not kept: the engine "stategraph" keeps only what its own plan does.`)
 	}
 	return e.dir.close()
 }
