@@ -31,7 +31,10 @@ func (s *scanner) argument(attr *hclsyntax.Attribute) {
 	switch text, _ := constantString(attr.Expr); {
 	case attr.Name == "depends_on" || attr.Name == "replace_triggered_by":
 		s.quotedAddresses(attr.Expr)
-	case slices.Contains(pathArguments, attr.Name):
+	case holdsLabels(attr.Name):
+		s.scanLabels(attr.Expr)
+		return
+	case slices.Contains(pathArguments, attr.Name) && !s.isComputed(attr.Expr):
 		s.uses = append(s.uses, use{named, s.patternOf(attr.Expr)})
 	case text == "." || text == "./" || text == "..":
 		s.uses = append(s.uses, use{mentioned, pattern(text)})
@@ -76,6 +79,7 @@ func (s *scanner) dynamic(b *hclsyntax.Block) {
 // resource scans a resource, a data source or an ephemeral resource.
 func (s *scanner) resource(b *hclsyntax.Block) {
 	s.provider(b.Body)
+	s.ignored = ignoredKeys(b)
 	output, how := outputArgument(b)
 	for _, attr := range attributes(b.Body) {
 		switch attr.Name {
@@ -96,22 +100,6 @@ func (s *scanner) resource(b *hclsyntax.Block) {
 			s.scanInert(ignoresChanges(b, nested.Type), func() { s.nested(nested) })
 		}
 	}
-}
-
-// ignoresChanges reports whether a resource ignores changes to the whole of an argument.
-func ignoresChanges(b *hclsyntax.Block, name string) bool {
-	for _, nested := range b.Body.Blocks {
-		attr := nested.Body.Attributes["ignore_changes"]
-		if nested.Type != "lifecycle" || attr == nil || name == "count" || name == "for_each" {
-			continue
-		}
-		list, ok := attr.Expr.(*hclsyntax.TupleConsExpr)
-		if !ok {
-			return hcl.ExprAsKeyword(unquoted(attr.Expr)) == "all"
-		}
-		return slices.ContainsFunc(list.Exprs, func(e hclsyntax.Expression) bool { return hcl.ExprAsKeyword(unquoted(e)) == name })
-	}
-	return false
 }
 
 // outputArgument names the argument, if any is known, that says where a block writes a file.

@@ -47,7 +47,7 @@ func TestFormatsAreStable(t *testing.T) {
 	c := must.Get(source.Load(files.fs(rootDir), rootDir, host, &cache))
 	saved := must.Get(cache.MarshalBinary())
 	verify.Equal(t, c.Digest(), "xNdv4kiWI6zCLX_E9lDGYg")
-	if sum := fmt.Sprintf("%x", saved[len(saved)-4:]); sum != "595a68cd" {
+	if sum := fmt.Sprintf("%x", saved[len(saved)-4:]); sum != "c0bf8e9c" {
 		t.Errorf("the cache's checksum is now %s; raise the version in cacheHeader", sum)
 	}
 }

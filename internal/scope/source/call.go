@@ -165,9 +165,11 @@ func notUnderstood(b placed) string {
 // usesOf lists a declaration's paths, expanded, but for the many strings that can name nothing.
 func (l *loader) usesOf(m *module, d *decl) []use {
 	var uses []use
+	kind := scope.KindOf(d.address)
+	labels := (kind == scope.Local || kind == scope.Variable) && holdsLabels(d.address)
 	for _, b := range d.all() {
 		for _, u := range b.uses {
-			if u.path = l.expand(m, u.path); u.how != mentioned || l.mayBePath(u.path) {
+			if u.path = l.expand(m, u.path); u.how != mentioned || !labels && l.mayBePath(u.path) {
 				uses = append(uses, u)
 			}
 		}

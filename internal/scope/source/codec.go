@@ -10,7 +10,7 @@ import (
 )
 
 // cacheHeader must change whenever the same text would give other blocks.
-const cacheHeader = "stategraph source cache 3\n"
+const cacheHeader = "stategraph source cache 4\n"
 
 var errDamagedCache = errors.New("the cache is damaged, or from another version")
 

@@ -183,11 +183,7 @@ func (x *extractor) requirement(attr *hclsyntax.Attribute) {
 	source := ""
 	if object, ok := attr.Expr.(*hclsyntax.ObjectConsExpr); ok {
 		for _, item := range object.Items {
-			key, quoted := constantString(hcl.UnwrapExpression(item.KeyExpr).(hclsyntax.Expression))
-			if !quoted {
-				key = hcl.ExprAsKeyword(item.KeyExpr)
-			}
-			if key == "source" {
+			if keyOf(item) == "source" {
 				source, _ = constantString(item.ValueExpr)
 			}
 		}

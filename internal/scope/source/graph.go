@@ -65,7 +65,9 @@ func (b *builder) addVariables() {
 		if d.is(setSensitive) {
 			continue
 		}
-		b.use(d.address, b.mentions(v.value))
+		if !holdsLabels(d.address) {
+			b.use(d.address, b.mentions(v.value))
+		}
 		if text, ok := stringOf(v.value); ok {
 			b.root.values[d.address] = literalPattern(text)
 		}
@@ -199,7 +201,8 @@ func (b *builder) pin() {
 	for _, d := range b.root.decls {
 		if isNeverPruned(d.address) {
 			needs := b.Nodes[d.address].Needs
-			if _, isNode := b.Nodes[d.address]; !isNode {
+			// The files that a variable's value names are read, if at all, by the blocks that use it.
+			if _, isNode := b.Nodes[d.address]; !isNode || scope.KindOf(d.address) == scope.Variable {
 				needs = b.references(d.blocks)
 			}
 			referred = append(referred, needs...)

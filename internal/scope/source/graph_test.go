@@ -121,6 +121,12 @@ terraform {
 	verify.Equal(t, c.Encrypted, true)
 }
 
+func TestAVariableThatNamesADirectoryPinsNothing(t *testing.T) {
+	c := load(t, tree{"main.tf": `variable "context" { default = "." }
+data "archive_file" "z" { output_path = "a.zip" }`}, host)
+	verify.Equal(t, len(c.Pinned), 0)
+}
+
 func TestBackend(t *testing.T) {
 	files := tree{"main.tf": "terraform {\nbackend \"s3\" {}\n}", "zz_stategraph_override.tf": "terraform {\nbackend \"local\" {}\n}"}
 	verify.Equal(t, load(t, files, host).Backend, "s3")

@@ -63,6 +63,13 @@ func TestFileEdges(t *testing.T) {
 		{name: "an archive", files: tree{"x.tf": archive}, node: "data.archive_file.z", needs: `files("src") provider.archive`},
 		{name: "an archive by name", files: tree{"x.tf": archive + resource(`input = filemd5("a.zip")`)}, needs: "data.archive_file.z"},
 		{name: "an archive by reference", files: tree{"x.tf": archive + resource(`filename = data.archive_file.z.output_path`)}, needs: "data.archive_file.z"},
+		{name: "one of several archives", needs: "data.archive_file.z", files: tree{"x.tf": archive +
+			resource("filename = data.archive_file.z[each.key].output_path\ninput = filemd5(data.archive_file.z[0].output_path)")}},
+		{name: "an id as a source", files: tree{"x.tf": resource(`source = a_disk.d[each.key].self_link`) + `resource "a_disk" "d" {}`}, needs: "a_disk.d"},
+		{name: "an id in a value", files: native(`source = var.v.id`), needs: `files(".") var.v`},
+		{name: "tags", files: native(`tags = { a = "src", b = path.module, c = filemd5("a.txt") }`), needs: `file("a.txt")`},
+		{name: "tags in a local", files: tree{"x.tf": `locals { common_tags = { a = "src", b = path.cwd } }`}, node: "local.common_tags"},
+		{name: "labels in a variable", files: tree{"x.tf": `variable "labels" { default = { app = "src" } }`}, node: "var.labels"},
 		{name: "an archive in a tree", files: tree{"x.tf": archive + resource(`input = file(var.v)`)}, node: `files(".")`, needs: `data.archive_file.z files("src")`},
 	})
 }
@@ -89,11 +96,13 @@ func TestVolatileFunctions(t *testing.T) {
 	for body, node := range map[string]string{
 		`input = timestamp()`:           "terraform_data.x",
 		`input = templatefile("t", {})`: `file("t")`,
-		"input = { a = uuid() }\nlifecycle { ignore_changes = [input.b] }": "terraform_data.x",
-		"count = length(uuid())\nlifecycle { ignore_changes = all }":       "terraform_data.x",
-		"input = uuid()\nlifecycle { ignore_changes = [input] }":           "",
-		"input = uuid()\nlifecycle { ignore_changes = all }":               "",
-		`provisioner "local-exec" { command = timestamp() }`:               "",
+		"input = { a = uuid() }\nlifecycle { ignore_changes = [input.b] }":             "terraform_data.x",
+		"input = merge({ a = uuid() })\nlifecycle { ignore_changes = [input[\"a\"]] }": "",
+		"input = { a = uuid(), b = uuid() }\nlifecycle { ignore_changes = [input.a] }": "terraform_data.x",
+		"count = length(uuid())\nlifecycle { ignore_changes = all }":                   "terraform_data.x",
+		"input = uuid()\nlifecycle { ignore_changes = [input] }":                       "",
+		"input = uuid()\nlifecycle { ignore_changes = all }":                           "",
+		`provisioner "local-exec" { command = timestamp() }`:                           "",
 	} {
 		c := load(t, native(body).with(tree{"t": "${uuid()}"}), host)
 		verify.Equal(t, strings.Join(slices.Collect(maps.Keys(c.Unproven)), " "), node)

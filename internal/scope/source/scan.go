@@ -17,6 +17,8 @@ type scanner struct {
 	lenient bool
 	// inert is true where a new value plans no change, as in a provisioner.
 	inert bool
+	// ignored holds the values of which the same is true by their keys.
+	ignored []hcl.Range
 	// iterators are those of the enclosing dynamic blocks, and bound the names of the enclosing for expressions.
 	iterators []string
 	bound     []map[string]struct{}
@@ -110,11 +112,12 @@ func (s *scanner) call(call *hclsyntax.FunctionCallExpr) {
 	name := functionName(call)
 	how, ok := fileFunctions[name]
 	switch {
-	case slices.Contains(volatileFunctions, name) && !s.inert:
+	case slices.Contains(volatileFunctions, name) && !s.plansNoChange(call):
 		s.uses = append(s.uses, use{volatile, pattern(name)})
 	case !ok || len(call.Args) == 0:
 	case how == evaluated || call.ExpandFinal:
 		s.uses = append(s.uses, use{how, anything})
+	case how == read && s.isComputed(call.Args[0]):
 	case how == globbed:
 		s.uses = append(s.uses, use{how, s.joined(call.Args, "/")})
 	default:

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -26,7 +25,7 @@ func templateUses(src []byte) ([]use, error) {
 	}
 	s := newScanner(block{}, true)
 	s.scan(expr)
-	uses := slices.DeleteFunc(s.uses, func(u use) bool { return u.how == mentioned })
+	uses := withoutMentions(s.uses)
 	for i, u := range uses {
 		// A template has only the names that it is passed, so even its path.module may be anything.
 		text := u.path.expand(func(string) pattern { return anything })
