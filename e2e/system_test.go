@@ -15,3 +15,6 @@ func TestSystemGitLab(t *testing.T) {
 	rest := slices.DeleteFunc(scenarios(t, sandbox.GitLab, "*/*"), func(file string) bool { return slices.Contains(played, file) })
 	play(t, sandbox.GitLab, rest)
 }
+
+// TestSystemSlices plays the slower scenarios of the engine "stategraph".
+func TestSystemSlices(t *testing.T) { playAll(t, "slices") }
