@@ -143,3 +143,25 @@ func TestResourceLocks(t *testing.T) {
 		})
 	}
 }
+
+func TestARejectedApplyLeavesOnlyTheLocksOfEarlierOnes(t *testing.T) {
+	w := newWorld(t, byResource, "app", "later")
+	w.push("app")
+	w.reconcile()
+	rejected := func(block string) {
+		w.plans(changes, block)
+		w.comment("apply")
+		w.work(protocol.Apply, map[string]protocol.Result{"app": {Outcome: protocol.Skipped, Error: "nothing was applied"}})
+	}
+	rejected("x")
+	verify.Equal(t, len(w.held()), 0)
+
+	w.comment("plan")
+	w.plans(changes, "x")
+	w.comment("apply")
+	w.work(protocol.Apply, nil)
+	w.push("app")
+	w.reconcile()
+	rejected("x")
+	verify.Equal(t, w.held(), []string{"app:x"})
+}

@@ -104,7 +104,7 @@ func (p *pass) noteApply(r *run.Run) {
 
 // failure says what went wrong with a task that has ended, or else with its run.
 func failure(r *run.Run, t *run.Task) (message, output string) {
-	if t.Ended(protocol.Failed) || t.Ended(protocol.Interrupted) {
+	if t.Ended(protocol.Failed) || t.Ended(protocol.Interrupted) || t.Rejected() {
 		message, output = t.Result.Error, t.Result.Output[max(0, len(t.Result.Output)-maxOutput):]
 	}
 	return cmp.Or(message, r.Error, "It did not run to its end."), output

@@ -15,7 +15,7 @@ const (
 	Failed    Outcome = "failed"
 	// Interrupted is a task that was cancelled after it began.
 	Interrupted Outcome = "interrupted"
-	// Skipped is a task that never began.
+	// Skipped is a task that never began, or an apply that was refused before its engine did. An Error says why.
 	Skipped Outcome = "skipped"
 )
 

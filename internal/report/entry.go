@@ -35,6 +35,8 @@ func newEntry(r *run.Run, t *run.Task, o Outlook) entry {
 		e.status = "❌ Failed"
 	case t.Ended(protocol.Interrupted):
 		e.status = "🛑 Interrupted"
+	case t.Rejected():
+		e.status = "🔒 Refused"
 	case t.Ended(protocol.Skipped):
 		e.status = "Not started"
 	case r.Kind == protocol.Apply:
@@ -90,6 +92,9 @@ func (e entry) row() string {
 func (e entry) detail() (detail, bool) {
 	d := detail{summary: summaryOf(e.Key())}
 	switch {
+	case e.Rejected():
+		d.summary += " was refused"
+		d.urgent, d.body = true, sentence(e.Result.Error)
 	case e.Result == nil || e.superseded || e.refused || e.Ended(protocol.Skipped):
 	case !e.Ended(protocol.Succeeded):
 		d.summary += " " + string(e.Result.Outcome)

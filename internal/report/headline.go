@@ -16,7 +16,7 @@ func Headline(r *run.Run) string {
 		if !r.Tasks[i].Ended(protocol.Succeeded) {
 			failed++
 		}
-		if r.Tasks[i].Owners() != nil {
+		if r.Tasks[i].Owners() != nil || r.Tasks[i].Rejected() {
 			refused++
 		}
 	}

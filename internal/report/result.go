@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"stategraph/config"
 	"stategraph/dirspace"
 	"stategraph/internal/protocol"
 	"stategraph/internal/run"
@@ -33,6 +34,10 @@ func (w Writer) Result(r *run.Run, o Outlook) Comment {
 			"its locks stay, and no other apply starts on what it had not finished. If the worker reports after all, the result is posted here. "+
 			"Otherwise an operator must make sure that the engine has stopped, check the state, and run %s.",
 			code(r.Worker), code("stategraph admin resolve "+r.ID.String())))
+		if slices.ContainsFunc(r.Tasks, mayHoldTransaction) {
+			p.notes = append(p.notes, "Its transaction keeps its own locks until it is delivered or aborted. `stategraph tx list --status applying` finds it, "+
+				"and `stategraph tx show ID` says where the engine kept its state, and what it made but never recorded.")
+		}
 	}
 
 	entries := make([]entry, len(r.Tasks))
@@ -65,18 +70,22 @@ func (w Writer) Result(r *run.Run, o Outlook) Comment {
 	return w.comment(p)
 }
 
+func mayHoldTransaction(t run.Task) bool {
+	return t.Result == nil && config.EngineName(t.Spec.Engine.Name) == config.EngineStategraph
+}
+
 func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 
 // sentence shows an error, which Go starts in lower case and leaves open, as people write.
 func sentence(s string) string {
 	first, _, _ := strings.Cut(s, " ")
-	if s == "" || strings.ContainsAny(s[len(s)-1:], ".?") {
-		return prose(s)
-	}
-	if strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") == "" && first != "tofu" && first != "terraform" {
+	if first != "" && strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") == "" && first != "tofu" && first != "terraform" {
 		s = capital(s)
 	}
-	return prose(s + ".")
+	if s != "" && !strings.ContainsAny(s[len(s)-1:], ".?") {
+		s += "."
+	}
+	return prose(s)
 }
 
 func provenance(r *run.Run) string {

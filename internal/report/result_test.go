@@ -138,6 +138,8 @@ func TestResult(t *testing.T) {
 		apply.State, apply.Worker = state, "worker-1"
 		return []*run.Run{plan, apply}
 	}
+	lostSlice := thenApplied(run.Lost, applied)
+	lostSlice[1].Tasks[1].Spec.Engine.Name = "stategraph"
 
 	for name, history := range map[string][]*run.Run{
 		"plan":         {planOf(destructive, additive, task("dns", "default", protocol.Result{Outcome: protocol.Succeeded}))},
@@ -147,6 +149,7 @@ func TestResult(t *testing.T) {
 		"apply":        thenApplied(run.Finished, applied, applied),
 		"apply-failed": thenApplied(run.Finished, applied, failed),
 		"apply-lost":   thenApplied(run.Lost, applied),
+		"slice-lost":   lostSlice,
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, file := writer(65536).Result(history[len(history)-1], outlook(history...))[0], filepath.Join("testdata", name+".md")

@@ -156,6 +156,9 @@ func (t *Task) Key() dirspace.Key { return dirspace.Key{Dir: t.Spec.Dir, Workspa
 // Ended reports whether the task ended with the given outcome.
 func (t *Task) Ended(as protocol.Outcome) bool { return t.Result != nil && t.Result.Outcome == as }
 
+// Rejected reports whether the task was kept from applying for a reason of its own, which its result gives.
+func (t *Task) Rejected() bool { return t.Ended(protocol.Skipped) && t.Result.Error != "" }
+
 // FoundNothing reports whether the task saw that there is nothing to change, or to destroy.
 func (t *Task) FoundNothing() bool {
 	return !t.Spec.Op.Applies() && t.Ended(protocol.Succeeded) && !t.Result.HasChanges && t.Result.Resources == 0

@@ -7,6 +7,7 @@ import (
 
 	"stategraph/internal/engine"
 	"stategraph/internal/protocol"
+	"stategraph/internal/refusal"
 	"stategraph/internal/scoped"
 )
 
@@ -64,6 +65,7 @@ func (t *task) applySlice(ctx context.Context, s step) (string, error) {
 	}
 	admitted, err := t.scoped.Begin(ctx, s.shell, t.sealed)
 	if err != nil {
+		t.rejected = refusal.KindOf(err) != "" && !t.planUsed
 		return "", err
 	}
 	output, err := t.applyWithRetries(admitted, s)

@@ -103,6 +103,8 @@ func Run(ctx context.Context, job Job) protocol.Result {
 	}
 	if interrupted {
 		failure.Outcome = protocol.Interrupted
+	} else if t.rejected {
+		failure.Outcome = protocol.Skipped
 	}
 	if failure = t.masked(failure); !job.CallerReports {
 		fmt.Fprintln(job.Log, failure.Error)
@@ -141,6 +143,8 @@ type task struct {
 	// receipt is set for a plan in the repository's own storage, and fetched once an apply has that plan.
 	receipt *receipt
 	fetched bool
+	// rejected is true if the graph store would not admit the plan, so that the engine never applied.
+	rejected bool
 	// planUsed is true once the engine's apply has begun.
 	planUsed bool
 	// applied is true once the engine's apply has succeeded.
