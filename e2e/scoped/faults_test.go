@@ -11,7 +11,10 @@ import (
 )
 
 // staged makes one resource, and then waits at the gate "slow" with the next.
-var staged = `resource "terraform_data" "quick" {}` + held("slow", "input = terraform_data.quick.id")
+var staged = `
+resource "terraform_data" "quick" {
+  provisioner "local-exec" { command = "echo > quick.txt" }
+}` + held("slow", "input = terraform_data.quick.id")
 
 var deliverCommand = regexp.MustCompile(`stategraph (tx deliver \S+ \S+)`)
 
@@ -77,7 +80,7 @@ func TestTheStateOfAKilledCommandIsFoundAndDelivered(t *testing.T) {
 	w.Refuses("nothing was applied: .*"+w.applying(), "apply", "--auto-approve")
 	w.deliver(notice)
 	_, notes := w.Exits(0, "stategraph", "plan", "--detailed-exitcode")
-	stage.Matches(t, notes, "has ended.*delete the copy")
+	stage.Matches(t, notes, "has ended.*delete the copy", "An earlier apply here wrote quick.txt in a copy")
 	verify.Equal(t, w.addresses(), []string{"terraform_data.quick", "terraform_data.slow"})
 	verify.Equal(t, w.slots(), nil)
 }

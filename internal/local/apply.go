@@ -93,6 +93,7 @@ func (s *Session) apply(ctx context.Context, in inputs, cfg *source.Config, plan
 	job := s.job(in, slot, protocol.OpApply, protocol.Step{Type: protocol.StepApply, ExtraArgs: in.variables.forApply(cfg).stepArgs()}, log)
 	job.Plan = plan.Bundle
 	result := workflow.Run(ctx, job)
+	s.keepWritten(in.Root, slot)
 	// Not deferred: after a panic the slot must stay, with the state that is in it.
 	s.release(slot)
 

@@ -15,9 +15,6 @@ import (
 	"stategraph/internal/scope/source"
 )
 
-// maxNamed bounds the addresses in an error.
-const maxNamed = 10
-
 // absolutePath matches the ways in which a configuration can learn where it runs.
 var absolutePath = regexp.MustCompile(`\bpath\.cwd\b|\babspath\s*\(`)
 
@@ -51,16 +48,14 @@ func (s *Session) reread(root Root, plan *planfile.Plan, variables Variables) (i
 // difference names what has changed among the nodes whose hashes were saved.
 func difference(cfg *source.Config, hashes map[string]string) string {
 	changed := slices.DeleteFunc(slices.Sorted(maps.Keys(hashes)), func(address string) bool { return cfg.Nodes[address].Hash == hashes[address] })
-	switch {
-	case len(changed) == 0:
+	switch len(changed) {
+	case 0:
 		return "something outside the plan's scope has changed"
-	case len(changed) == 1:
-		return oneLine(changed[0]) + " has changed"
-	case len(changed) > maxNamed:
-		changed = append(changed[:maxNamed], fmt.Sprintf("%d more", len(changed)-maxNamed))
+	case 1:
+		return inWords(changed) + " has changed"
+	default:
+		return inWords(changed) + " have changed"
 	}
-	last := len(changed) - 1
-	return oneLine(strings.Join(changed[:last], ", ")+" and "+changed[last]) + " have changed"
 }
 
 // checkMovable refuses to apply a plan at another path than it was made at, if that path may be part of it.

@@ -16,6 +16,8 @@ import (
 // commandVariable names the program to run.
 const commandVariable = "TF_CMD"
 
+const lockFile = ".terraform.lock.hcl"
+
 var tofuName = regexp.MustCompile(`^[^.].*\.tofu(?:\.json)?$`)
 
 // chooseEngine says what to plan with. Until the program has run, TFName is only what its name suggests.

@@ -16,6 +16,9 @@ import (
 	"stategraph/internal/shellword"
 )
 
+// unsavedState is where an engine puts a state that its backend would not take.
+const unsavedState = "errored.tfstate"
+
 // reportLeftovers tells of the applies here whose commands were killed, for as long as their transactions are open.
 func (s *Session) reportLeftovers(ctx context.Context, root Root) {
 	for _, left := range s.area.Leftovers(root.key()) {
@@ -25,7 +28,7 @@ func (s *Session) reportLeftovers(ctx context.Context, root Root) {
 		switch {
 		case file == "" && left.Running:
 		case file == "":
-			_ = left.Discard() // Its engine had not started, or all was delivered.
+			s.discard(root, left) // Its engine had not started, or all was delivered.
 		case id == uuid.Nil:
 			s.notef("An earlier apply here lost its command, and its state at %s cannot be read. `stategraph tx list --status applying` finds "+
 				"its transaction. Once that is resolved, remove %s.\n", file, left.Dir)
@@ -34,26 +37,26 @@ func (s *Session) reportLeftovers(ctx context.Context, root Root) {
 		case s.mayBeApplying(ctx, root, id):
 			s.notef("An earlier apply here lost its command before its state was delivered, so its resources are still locked. Deliver it with: %s\n", deliver)
 		default:
-			s.retire(left, file, id)
+			s.retire(root, left, file, id)
 		}
 	}
 }
 
 // retire frees the slot of a transaction that has ended. Nothing says that the server got this very file, so it is kept.
-func (s *Session) retire(left scratch.Leftover, file string, id uuid.UUID) {
+func (s *Session) retire(root Root, left scratch.Leftover, file string, id uuid.UUID) {
 	kept, err := s.area.Keep(file)
 	if err != nil {
 		s.notef("The state of an earlier apply could not be moved out of %s: %v\n", left.Dir, err)
 		return
 	}
-	_ = left.Discard() // The next command tries again.
 	s.notef("The transaction %s, which lost its command, has ended. If its state was delivered, delete the copy, which holds secrets. "+
 		"Otherwise deliver it with: stategraph tx deliver %[1]s %s\n", id, shellword.Quote(kept))
+	s.discard(root, left)
 }
 
 // stateIn returns the latest state that an engine has left in its directory, or "".
 func stateIn(work, workspace string) string {
-	for _, file := range []string{filepath.Join(work, "errored.tfstate"), filepath.Join(work, source.SliceDir, workspace, "terraform.tfstate")} {
+	for _, file := range []string{filepath.Join(work, unsavedState), filepath.Join(work, source.SliceDir, workspace, "terraform.tfstate")} {
 		if _, err := os.Lstat(file); !os.IsNotExist(err) {
 			return file
 		}

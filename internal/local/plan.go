@@ -2,9 +2,6 @@ package local
 
 import (
 	"context"
-	"io/fs"
-	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -12,7 +9,6 @@ import (
 	"stategraph/internal/protocol"
 	"stategraph/internal/scope/source"
 	"stategraph/internal/scoped"
-	"stategraph/internal/scratch"
 	"stategraph/internal/workflow"
 )
 
@@ -95,7 +91,7 @@ func (s *Session) runPlan(ctx context.Context, in inputs, cfg *source.Config, re
 		plan.Scope, plan.Root = *result.Scope, describe(in, cfg, result.Scope.Slice.Addresses())
 	}
 	if !req.Unsaved {
-		plan.Products, err = s.products(in.Root, slot)
+		plan.Products, err = slot.Products(in.Dir, in.isEnginesOrPruned)
 	}
 	return plan, cfg, err
 }
@@ -110,12 +106,4 @@ func describe(in inputs, cfg *source.Config, slice []string) planfile.Root {
 		root.Hashes[address] = cfg.Nodes[address].Hash
 	}
 	return root
-}
-
-// products leaves out what the engine itself wrote, which it writes again for the apply.
-func (s *Session) products(root Root, slot *scratch.Slot) ([]scratch.Product, error) {
-	return slot.Products(root.Dir, func(path string, entry fs.DirEntry) bool {
-		name := entry.Name()
-		return filepath.Dir(path) == root.Dir && (name == source.SliceDir || strings.HasPrefix(name, ".terraform") || configName.MatchString(name))
-	})
 }

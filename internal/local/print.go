@@ -14,6 +14,9 @@ import (
 	"stategraph/internal/workflow"
 )
 
+// maxNamed bounds the names in a message.
+const maxNamed = 10
+
 // Print writes a plan for people. Its scope comes last, where a long plan leaves it in sight.
 func Print(w io.Writer, plan *planfile.Plan, why bool) error {
 	var b strings.Builder
@@ -72,6 +75,18 @@ func writeReasons(b *strings.Builder, title string, reasons []scope.Reason) {
 // oneLine makes text from a configuration or a server fit to be part of a line.
 func oneLine(text string) string {
 	return strings.NewReplacer("\n", " ", "\t", " ").Replace(workflow.PlainText(text))
+}
+
+// inWords lists one name or more, as in "a, b and c".
+func inWords(names []string) string {
+	if len(names) > maxNamed {
+		names = append(names[:maxNamed:maxNamed], fmt.Sprintf("%d more", len(names)-maxNamed))
+	}
+	last := len(names) - 1
+	if last == 0 {
+		return oneLine(names[0])
+	}
+	return oneLine(strings.Join(names[:last], ", ") + " and " + names[last])
 }
 
 // confirm returns nil only for a yes.

@@ -26,7 +26,7 @@ type Tree struct {
 	// Top is the highest directory whose other entries are linked to, so that a path such as ../scripts/run.sh works.
 	Top string
 	// Skip reports an entry within one of Paths that is left out.
-	Skip func(path string, entry fs.DirEntry) bool
+	Skip Filter
 }
 
 // Include adds a path, and raises Top until it holds another directory.
@@ -97,7 +97,7 @@ func (c *copier) include(path string, links int) error {
 
 // copyLink makes a link to a directory again, and copies what lies below it. An absolute one leads out of the copy.
 func (c *copier) copyLink(link, target, below string, links int) error {
-	if err := symlink(target, c.slot.Path(link)); err != nil || filepath.IsAbs(target) {
+	if err := c.symlink(target, link); err != nil || filepath.IsAbs(target) {
 		return err
 	}
 	return c.include(filepath.Join(filepath.Dir(link), target, below), links+1)
@@ -181,18 +181,21 @@ func (c *copier) linkEntries(dir string) error {
 	entries, _ := os.ReadDir(dir) // One that cannot be listed may still be passed through.
 	for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
 		path := filepath.Join(dir, entry.Name())
-		if err := symlink(path, c.slot.Path(path)); err != nil {
+		if err := c.symlink(path, path); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func symlink(target, link string) error {
-	if err := os.Symlink(target, link); !errors.Is(err, fs.ErrExist) {
+// symlink leaves what the copy already has at an original path.
+func (c *copier) symlink(target, path string) error {
+	if err := os.Symlink(target, c.slot.Path(path)); errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
 		return err
 	}
-	return nil
+	return c.slot.note(path)
 }
 
 func tooLarge(limit, at string) error {

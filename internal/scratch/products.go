@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // maxProducts bounds what a plan hands on to its apply.
@@ -23,26 +22,16 @@ type Product struct {
 
 // Products returns the files that have been written in the copy since it was made. from is an original path, and so
 // are those that skip gets.
-func (s *Slot) Products(from string, skip func(path string, entry fs.DirEntry) bool) (products []Product, err error) {
+func (s *Slot) Products(from string, skip Filter) (products []Product, err error) {
 	var size int64
-	err = filepath.WalkDir(s.Path("/"), func(copied string, entry fs.DirEntry, err error) error {
-		path := strings.TrimPrefix(copied, s.Path("/"))
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && skip(path, entry):
-			return fs.SkipDir
-		case !entry.Type().IsRegular() || skip(path, entry):
+	err = s.walk(skip, func(path string, info fs.FileInfo) error {
+		if !info.Mode().IsRegular() || !s.isWritten(path, info) {
 			return nil
-		}
-		info, err := entry.Info()
-		if err != nil || info.ModTime().Equal(s.copied[path]) {
-			return err
 		}
 		if size += info.Size(); size > maxProducts {
 			return fmt.Errorf("they come to over %d MiB, reached at %s: have it written to an absolute path", maxProducts>>20, path)
 		}
-		data, readErr := os.ReadFile(copied)
+		data, readErr := os.ReadFile(s.Path(path))
 		rel, err := filepath.Rel(from, path)
 		products = append(products, Product{Path: rel, Mode: info.Mode().Perm(), Data: data})
 		return errors.Join(readErr, err)
@@ -64,8 +53,10 @@ func (s *Slot) Restore(from string, products []Product) error {
 	}
 	defer root.Close()
 	for _, p := range products {
-		path := "." + filepath.Join(from, p.Path)
-		if err := errors.Join(root.MkdirAll(filepath.Dir(path), 0o755), root.RemoveAll(path), root.WriteFile(path, p.Data, 0o600), root.Chmod(path, p.Mode.Perm())); err != nil {
+		original := filepath.Join(from, p.Path)
+		path := "." + original
+		err := errors.Join(root.MkdirAll(filepath.Dir(path), 0o755), root.RemoveAll(path), root.WriteFile(path, p.Data, 0o600), root.Chmod(path, p.Mode.Perm()))
+		if err := errors.Join(err, s.note(original)); err != nil {
 			return fmt.Errorf("put back %s, which the plan wrote: %w", p.Path, err)
 		}
 	}

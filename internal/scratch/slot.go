@@ -23,9 +23,9 @@ type Slot struct {
 	dir  string
 	lock *os.File
 	mark *os.File
-	// stranded is true if a state could not be moved out.
+	// stranded is true if something of value could not be moved out.
 	stranded atomic.Bool
-	// copied holds the files that Copy wrote, by their original paths, with the time of that.
+	// copied holds the files and links that Copy and Restore made, by their original paths, with the time of that.
 	copied map[string]time.Time
 }
 
