@@ -84,6 +84,8 @@ func TestARootIsPlannedAppliedAndDestroyed(t *testing.T) {
 	stage.Matches(t, w.SG("destroy", "-auto-approve"), `3 destroyed`)
 	verify.Equal(t, w.addresses(), nil)
 	verify.Equal(t, w.slots(), nil)
+	lacks(t, w.SG("destroy"), "recorded as applied")
+	verify.Equal(t, w.List("id", "tx", "list", "--status", "planned"), nil)
 }
 
 func TestTheEngineSeesTheTreeAsItIsAndLeavesItSo(t *testing.T) {

@@ -78,6 +78,7 @@ func TestAnInterruptedApplyKeepsWhatItMade(t *testing.T) {
 func TestTheStateOfAKilledCommandIsFoundAndDelivered(t *testing.T) {
 	w, notice := orphaned(t)
 	w.Refuses("nothing was applied: .*"+w.applying(), "apply", "--auto-approve")
+	verify.Equal(t, w.List("id", "tx", "list", "--status", "planned"), nil)
 	w.deliver(notice)
 	_, notes := w.Exits(0, "stategraph", "plan", "--detailed-exitcode")
 	stage.Matches(t, notes, "has ended.*delete the copy", "An earlier apply here wrote quick.txt in a copy")

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -183,6 +184,10 @@ func newSession(cmd *cobra.Command, api *client.Client, downloads toolchain.Sour
 	opts := local.Options{
 		Store: api.Graph(), Environ: os.Environ(), Key: strings.TrimSpace(os.Getenv(apiKeyVariable)), Downloads: downloads,
 		Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr(),
+		Discard: func(ctx context.Context, plan uuid.UUID) error {
+			_, err := abortTx(ctx, api, plan.String())
+			return err
+		},
 	}
 	if cache, err := os.UserCacheDir(); err == nil {
 		opts.CacheDir = filepath.Join(cache, "stategraph")

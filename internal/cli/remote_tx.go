@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -46,7 +47,7 @@ The next plan looks again at all that a scoped apply had locked. If its engine l
 says where to find, use "tx deliver" instead.`,
 		Args: arguments(1),
 	}, objectFormats, func(r remote, args []string) error {
-		t, err := client.Do[graph.Transaction](r.Context(), r.api, client.Call{Method: http.MethodPost, Path: []string{"transactions", args[0], "abort"}})
+		t, err := abortTx(r.Context(), r.api, args[0])
 		if err != nil {
 			return err
 		}
@@ -68,6 +69,10 @@ had locked. This works after "tx abort" too, unless those resources have changed
 		Args: func(cmd *cobra.Command, args []string) error { return arguments(max(2, len(args)))(cmd, args) },
 	}, objectFormats, deliverTx)
 	return group("tx", "See and resolve transactions", list, show, abort, deliver)
+}
+
+func abortTx(ctx context.Context, api *client.Client, id string) (graph.Transaction, error) {
+	return client.Do[graph.Transaction](ctx, api, client.Call{Method: http.MethodPost, Path: []string{"transactions", id, "abort"}})
 }
 
 func deliverTx(r remote, args []string) error {

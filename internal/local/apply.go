@@ -11,11 +11,14 @@ import (
 	"stategraph/internal/protocol"
 	"stategraph/internal/scope"
 	"stategraph/internal/scope/source"
+	"stategraph/internal/txn"
 	"stategraph/internal/workflow"
 )
 
 // Review shows a plan that has just been made and, once answers gives a yes, applies it. Nil answers approve it.
 func (s *Session) Review(ctx context.Context, root Root, req Request, why bool, answers io.Reader) error {
+	defer func(store txn.Store) { s.Store = store }(s.Store)
+	s.Store = &unsaved{Store: s.Store, discard: s.Discard}
 	plan, err := s.Plan(ctx, root, req)
 	if err != nil {
 		return err
@@ -27,6 +30,8 @@ func (s *Session) Review(ctx context.Context, root Root, req Request, why bool, 
 		if err := confirm(ctx, s.Out, answers, plan.Destroy); err != nil {
 			return fmt.Errorf("nothing was applied: %w", err)
 		}
+	} else if plan.HasChanges {
+		fmt.Fprintln(s.Out)
 	}
 	if !worthApplying(plan) {
 		return nil
@@ -99,7 +104,7 @@ func (s *Session) apply(ctx context.Context, in inputs, cfg *source.Config, plan
 
 	switch {
 	case result.Outcome == protocol.Succeeded:
-		if !plan.HasChanges {
+		if !plan.HasChanges && !plan.Destroy {
 			fmt.Fprintln(s.Out, "Nothing was changed. The configuration is now recorded as applied, so later plans leave it out.")
 		}
 		return nil

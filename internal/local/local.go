@@ -4,10 +4,13 @@
 package local
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
+
+	"github.com/google/uuid"
 
 	"stategraph/internal/engine"
 	"stategraph/internal/providercache"
@@ -22,6 +25,8 @@ var errInterrupted = errors.New("interrupted")
 // Options says what a [Session] works with.
 type Options struct {
 	Store txn.Store
+	// Discard ends the transaction of a plan that will not be applied.
+	Discard func(ctx context.Context, plan uuid.UUID) error
 	// Environ is the person's environment, as from os.Environ.
 	Environ []string
 	// Key is the API key. It is masked wherever the engine prints it.
