@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"stategraph/e2e/stage"
+	"stategraph/internal/testkit/verify"
 )
 
 func TestAnImportRecordsTheConfigurationThatWasApplied(t *testing.T) {
@@ -25,6 +26,8 @@ func TestAnImportRecordsTheConfigurationThatWasApplied(t *testing.T) {
 	stage.Matches(t, imports(w.with("TF_CMD=absent"), "app"), "could not be checked.*--assume-applied")
 	stage.Matches(t, imports(w, "app", "--var", "size=2"), "Recorded the configuration")
 	stage.Matches(t, w.SG("plan", "--var", "size=2"), "scope: 0 of 4 resources")
+	stage.Matches(t, w.SG("tx", "list"), "app +baseline +committed")
+	verify.Equal(t, w.SG("states", "export", "--at", w.List("id", "tx", "list")[0]), w.SG("states", "export"))
 
 	lacks(t, imports(w, "assumed", "--assume-applied", "--var", "size=2"), "Planning")
 	stage.Matches(t, w.SG("plan"), "2 to change.*scope: 2 of 4 resources")

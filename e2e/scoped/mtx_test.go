@@ -244,6 +244,7 @@ output "all" { value = [terraform_data.a.output, terraform_data.b.id, terraform_
 	app.Write("files.tf", "")
 	w.Write("all.tfvars", "size = 3")
 	stage.Matches(t, w.together("--var-file", "all.tfvars", "--var", "size=2", "network", "app"), `(?s)2 to change, 3 to destroy.*Worked out after the apply`)
+	stage.Matches(t, w.SG("tx", "list"), "app +outputs +committed", "app, network +scoped +committed")
 	for _, state := range []string{"network", "app"} {
 		verify.Equal(t, w.exported(state).Get("outputs.all.value.0").Int(), 2)
 	}

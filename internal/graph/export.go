@@ -40,9 +40,13 @@ func versionAt(ctx context.Context, tx pgx.Tx, st State, at uuid.UUID) (version 
 		err = tx.QueryRow(ctx, `SELECT version FROM states WHERE id = $1`, st.ID).Scan(&version)
 		return version, err
 	}
-	err = tx.QueryRow(ctx, `SELECT coalesce(max(version), 0) FROM state_versions WHERE state_id = $1 AND transaction_id = $2`, st.ID, at).Scan(&version)
+	// One that was committed without a write left the state as it then was.
+	err = tx.QueryRow(ctx, `
+		SELECT coalesce(max(version) FILTER (WHERE transaction_id = $2), max(version) FILTER (WHERE written_at <= (
+			SELECT ended_at FROM transactions JOIN transaction_states ON transaction_id = id WHERE id = $2 AND state_id = $1 AND status = 'committed')), 0)
+		FROM state_versions WHERE state_id = $1`, st.ID, at).Scan(&version)
 	if err == nil && version == 0 {
-		return 0, refusal.NotFound.Errorf("no transaction %s has written to %s: give a committed one from `stategraph tx list --state %s`", at, st, st.ID)
+		return 0, refusal.NotFound.Errorf("no transaction %s has written to %s: give one that has, from `stategraph tx list --state %s`", at, st, st.ID)
 	}
 	return version, err
 }
