@@ -31,6 +31,8 @@ func TestMistakesAreRefusedBeforeAnythingRuns(t *testing.T) {
 		lacks(t, w.Refuses(want, strings.Fields(line)...), "hunter2")
 	}
 	w.with("TF_CMD=tofu -chdir=x").Refuses("TF_CMD is .* no such program", "plan")
+	w.with("TF_CMD=./main.tf").Refuses("not executable", "plan")
+	w.with("PATH="+t.TempDir()).Refuses("is not on PATH: install it, or set TF_CMD", "plan")
 	w.with("STATEGRAPH_AUTO_APPROVE=true").Refuses("no answer", "apply")
 
 	w.Write("more.tf", "\nresource \"terraform_data\" \"b\" {\n  input = \n}\n")

@@ -1,8 +1,12 @@
 package local
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -10,6 +14,7 @@ import (
 
 	"stategraph/internal/engine"
 	"stategraph/internal/protocol"
+	"stategraph/internal/toolchain"
 	"stategraph/internal/workflow"
 )
 
@@ -46,10 +51,27 @@ func defaultEngine(root Root) (protocol.Engine, error) {
 		return protocol.Engine{}, fmt.Errorf("the repository's config cannot say which engine to run, so mend it or set %s:\n%s", commandVariable, workflow.PlainText(err.Error()))
 	}
 	installed := engine.Tofu
-	if _, err := exec.LookPath(engine.Terraform); err == nil && !root.holds(tofuName) {
+	if _, err := exec.LookPath(engine.Terraform); err == nil && !root.isTofus() {
 		installed = engine.Terraform
 	}
 	return protocol.Engine{Name: engine.Stategraph, TFName: cmp.Or(configured.name, installed), TFVersion: configured.version}, nil
+}
+
+// isTofus reports a root that is plainly OpenTofu's. Terraform would pass over the versions in its lock file.
+func (r Root) isTofus() bool {
+	lock, _ := os.ReadFile(filepath.Join(r.Dir, lockFile)) // There may be none.
+	return r.holds(tofuName) || bytes.Contains(lock, []byte(`provider "registry.opentofu.org/`))
+}
+
+// checkInstalled refuses an engine that is neither on PATH nor pinned to a version that could be downloaded.
+func checkInstalled(root Root, e protocol.Engine) error {
+	if _, err := exec.LookPath(cmp.Or(e.Command, e.TFName)); err == nil || e.TFVersion != "" {
+		return nil
+	}
+	if _, file, err := toolchain.ReadVersionFile(toolchain.Tool(e.TFName), cmp.Or(root.Top, root.Dir), root.Path()); file != "" || err != nil {
+		return err
+	}
+	return fmt.Errorf("%s is not on PATH: install it, or set %s to tofu, terraform or the path of one", e.TFName, commandVariable)
 }
 
 // command returns the program that the person has named, if any, in a form that holds in the scratch copy too.
@@ -58,7 +80,9 @@ func (s *Session) command() (string, error) {
 	if command == "" || command == engine.Terraform || command == engine.Tofu {
 		return command, nil // A pinned version of these can be downloaded.
 	}
-	if _, err := exec.LookPath(command); err != nil {
+	if _, err := exec.LookPath(command); errors.Is(err, fs.ErrPermission) {
+		return "", fmt.Errorf("%s is %q, which is not executable: run `chmod +x` on it", commandVariable, command)
+	} else if err != nil {
 		return "", fmt.Errorf("%s is %q, and there is no such program: set it to tofu, terraform or the path of one, with no arguments", commandVariable, command)
 	}
 	if strings.Contains(command, "/") {

@@ -51,6 +51,16 @@ workflows:
 	verify.Equal(t, []string{chosen("new"), chosen("old"), chosen("old", "TF_CMD=tofu")}, []string{"tofu 1.11.5", "terraform 1.5.7", "tofu "})
 }
 
+func TestALockFileOfOpenTofuChoosesIt(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("PATH", dir)
+	must.Do(os.WriteFile(filepath.Join(dir, "terraform"), nil, 0o700))
+	for registry, want := range map[string]string{"registry.terraform.io": "terraform", "registry.opentofu.org": "tofu"} {
+		must.Do(os.WriteFile(filepath.Join(dir, lockFile), []byte(`provider "`+registry+`/hashicorp/local" {}`), 0o600))
+		verify.Equal(t, must.Get(defaultEngine(Root{Dir: dir})).TFName, want)
+	}
+}
+
 func TestAPlanIsPrintedAsPlainText(t *testing.T) {
 	plan := &planfile.Plan{Output: "Plan: 1 to add.\x1b[2J\n", Scope: scope.Summary{
 		Resources: 5, Total: 3200, Widened: []string{"a doubt"}, Later: []string{"output.all"},

@@ -47,6 +47,9 @@ func (s *Session) plan(ctx context.Context, root Root, req Request) (*planfile.P
 }
 
 func (s *Session) runPlan(ctx context.Context, in inputs, cfg *source.Config, req Request) (*planfile.Plan, *source.Config, error) {
+	if err := checkInstalled(in.Root, in.engine); err != nil {
+		return nil, nil, err
+	}
 	slot, err := s.claim(in, cfg, 0)
 	if err != nil {
 		return nil, nil, err

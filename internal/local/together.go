@@ -68,8 +68,8 @@ func (s *Session) PlanTogether(ctx context.Context, members []Member, req Reques
 	for n, name := range joint.Names(dirs) {
 		in.members = append(in.members, member{Member: members[n], name: name})
 	}
-	// One that only OpenTofu can read decides for all.
-	decider := max(0, slices.IndexFunc(members, func(m Member) bool { return m.holds(tofuName) }))
+	// One that is OpenTofu's decides for all.
+	decider := max(0, slices.IndexFunc(members, func(m Member) bool { return m.isTofus() }))
 	if in.engine, err = s.chooseEngine(members[decider].Root); err != nil {
 		return nil, err
 	}
