@@ -78,7 +78,7 @@ func TestARootIsPlannedAppliedAndDestroyed(t *testing.T) {
 	w.Write("terraform.tfvars", `size = "$2"`)
 	w.Edit("main.tf", `"one"`, `lower("ONE")`)
 	stage.Matches(t, w.SG("apply"), `No changes.*scope: \d of 3.*recorded as applied`)
-	stage.Matches(t, w.SG("tf", "plan", "--detailed-exitcode"), `scope: 0 of 3 resources`)
+	stage.Matches(t, w.SG("tf", "plan", "--detailed-exitcode"), `^No changes. What this plan leaves out was not checked[^\n]*\n\nscope: 0 of 3 resources`)
 
 	stage.Matches(t, answering(1, `y\n`, "destroy"), `3 to destroy.*the answer was not yes`)
 	stage.Matches(t, w.SG("destroy", "-auto-approve"), `3 destroyed`)

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -73,6 +71,7 @@ func newVerbCommand(verb bulk.Verb, inBulk bool) *cobra.Command {
 			return err
 		},
 	}
+	cmd.SetFlagErrorFunc(explainEngineFlag)
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&shared.dir, "chdir", "C", ".", "run in this `directory`")
@@ -109,26 +108,4 @@ func explainNoState(verb bulk.Verb, inBulk bool) error {
 		text += "\nFor a bulk run, " + sayWhat(verb) + "."
 	}
 	return errors.New(text)
-}
-
-// engineFlags are those that the engines spell with one dash.
-var engineFlags = []string{
-	"auto-approve", "chdir", "destroy", "detailed-exitcode", "input", "json", "no-color", "out", "var", "var-file",
-	// These are not taken, but the error should name them.
-	"exclude", "lock", "lock-timeout", "parallelism", "refresh", "refresh-only", "replace", "target",
-}
-
-// withEngineSpelling accepts -auto-approve and the like. The flag parser would read that as -a -u -t and so on, and
-// quote the rest, which may be a secret.
-func withEngineSpelling(args []string) []string {
-	args = slices.Clone(args)
-	for i, arg := range args {
-		if arg == "--" {
-			break
-		}
-		if name, _, _ := strings.Cut(arg, "="); strings.HasPrefix(name, "-") && slices.Contains(engineFlags, name[1:]) {
-			args[i] = "-" + arg
-		}
-	}
-	return args
 }

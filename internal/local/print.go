@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -17,10 +19,16 @@ import (
 // maxNamed bounds the names in a message.
 const maxNamed = 10
 
+// allMatches is what an engine says of a plan with no changes, and is not true of a slice.
+var allMatches = regexp.MustCompile(`(?m)^No changes\. Your infrastructure matches the configuration\.\s+\w+ has compared [^.]*\.`)
+
 // Print writes a plan for people. Its scope comes last, where a long plan leaves it in sight.
 func Print(w io.Writer, plan *planfile.Plan, why bool) error {
 	var b strings.Builder
 	if output := strings.Trim(plan.Output, "\n"); output != "" {
+		if !coversAll(plan) {
+			output = allMatches.ReplaceAllLiteralString(output, "No changes. What this plan leaves out was not checked for drift; --full does that.")
+		}
 		b.WriteString(output + "\n\n")
 	}
 	if plan.Members == nil {
@@ -36,6 +44,11 @@ func Print(w io.Writer, plan *planfile.Plan, why bool) error {
 	}
 	_, err := io.WriteString(w, workflow.PlainText(b.String()))
 	return err
+}
+
+func coversAll(plan *planfile.Plan) bool {
+	partial := func(s scope.Summary) bool { return s.Resources < s.Total }
+	return !partial(plan.Scope) && !slices.ContainsFunc(plan.Members, func(m planfile.Member) bool { return partial(m.Scope) })
 }
 
 func writeScope(b *strings.Builder, s scope.Summary, why bool) {

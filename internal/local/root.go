@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -18,6 +19,8 @@ import (
 
 // ErrNoState is a directory that is tied to no state.
 var ErrNoState = errors.New("there is no " + statedir.FileName + " here")
+
+var errNoDirectory = errors.New("there is no directory")
 
 // configName matches the files that an engine may read as configuration.
 var configName = regexp.MustCompile(`^[^.].*\.(?:tf|tofu)(?:\.json)?$`)
@@ -37,7 +40,9 @@ func OpenRoot(dir, workspace string) (r Root, err error) {
 	if r.Dir, err = filepath.Abs(dir); err != nil {
 		return r, err
 	}
-	if r.Dir, err = filepath.EvalSymlinks(r.Dir); err != nil {
+	if r.Dir, err = filepath.EvalSymlinks(r.Dir); errors.Is(err, fs.ErrNotExist) {
+		return r, fmt.Errorf("%w %s", errNoDirectory, dir)
+	} else if err != nil {
 		return r, err
 	}
 	if r.Group, err = statedir.Group(r.Dir); err != nil {

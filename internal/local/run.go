@@ -18,6 +18,7 @@ import (
 	"stategraph/internal/scope/source"
 	"stategraph/internal/scoped"
 	"stategraph/internal/scratch"
+	"stategraph/internal/statedir"
 	"stategraph/internal/txn"
 	"stategraph/internal/workflow"
 )
@@ -87,7 +88,8 @@ type explaining struct {
 func (e explaining) Outline(ctx context.Context, state string) (scope.Outline, error) {
 	outline, err := e.Store.Outline(ctx, state)
 	if refusal.KindOf(err) == refusal.NotFound {
-		err = fmt.Errorf("%w. If the workspace %s is new, run `stategraph states create --name NAME --workspace %[2]s` here", err, e.workspace)
+		err = fmt.Errorf("%w. That is the group in %s, and the workspace: check those, the server and the tenant. "+
+			"If the workspace is new, run `stategraph states create --name NAME --workspace %s` here", err, statedir.FileName, e.workspace)
 	}
 	return outline, err
 }

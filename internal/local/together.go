@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -31,8 +30,8 @@ func OpenMember(from, label, workspace string) (Member, error) {
 	}
 	var err error
 	switch m.Root, err = OpenRoot(dir, workspace); {
-	case errors.Is(err, fs.ErrNotExist):
-		return m, fmt.Errorf("there is no directory %s", m.Label)
+	case errors.Is(err, errNoDirectory):
+		return m, fmt.Errorf("%w %s", errNoDirectory, m.Label)
 	case errors.Is(err, ErrNoState):
 		return m, fmt.Errorf("%s: %w: run `stategraph import tf --name NAME FILE` or `stategraph states create --name NAME` there first", m.Label, err)
 	default:
