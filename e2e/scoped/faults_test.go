@@ -106,8 +106,11 @@ func TestAStateThatTheServerMissedIsLeftInAFile(t *testing.T) {
 	_, stderr := apply.Exits(1)
 	stage.Matches(t, stderr, "could not be delivered .* safe at .*/undelivered/")
 	verify.Equal(t, w.slots(), nil)
+	lacks(t, stderr, "plan again")
 
 	w.startServer()
+	_, notes := w.Exits(0, "stategraph", "plan")
+	stage.Matches(t, notes, "never delivered.*"+regexp.QuoteMeta(deliverCommand.FindString(stderr)))
 	w.deliver(stderr)
 	verify.Equal(t, w.addresses(), []string{"terraform_data.quick", "terraform_data.slow"})
 	w.SG("plan", "--detailed-exitcode")

@@ -108,6 +108,8 @@ func (s *Session) apply(ctx context.Context, in inputs, cfg *source.Config, plan
 			fmt.Fprintln(s.Out, "Nothing was changed. The configuration is now recorded as applied, so later plans leave it out.")
 		}
 		return nil
+	case slot.HadToKeep():
+		return errors.New(result.Error) // It says how to save the state, which must come before any plan.
 	case log.begun && plan.HasChanges:
 		return fmt.Errorf("%s\nThe apply may have done part of its work: plan again to see what is left", result.Error)
 	default:

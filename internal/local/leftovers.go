@@ -19,8 +19,9 @@ import (
 // unsavedState is where an engine puts a state that its backend would not take.
 const unsavedState = "errored.tfstate"
 
-// reportLeftovers tells of the applies here whose commands were killed, for as long as their transactions are open.
+// reportLeftovers tells of the applies here whose states the server lacks, for as long as their transactions are open.
 func (s *Session) reportLeftovers(ctx context.Context, root Root) {
+	s.reportUndelivered(ctx, root)
 	for _, left := range s.area.Leftovers(root.key()) {
 		file := stateIn(left.Work, root.Workspace)
 		id := transactionOf(file)
@@ -38,6 +39,31 @@ func (s *Session) reportLeftovers(ctx context.Context, root Root) {
 			s.notef("An earlier apply here lost its command before its state was delivered, so its resources are still locked. Deliver it with: %s\n", deliver)
 		default:
 			s.retire(root, left, file, id)
+		}
+	}
+}
+
+// reportUndelivered tells of those that ended while the server was away. A plan would offer to do their work again.
+func (s *Session) reportUndelivered(ctx context.Context, root Root) {
+	kept := s.area.Kept()
+	if len(kept) == 0 {
+		return
+	}
+	outline, err := s.Store.Outline(ctx, root.state())
+	if err != nil || len(outline.Holds) == 0 {
+		return // The plan reports the failure.
+	}
+	files := map[uuid.UUID][]string{}
+	for _, file := range kept {
+		if id := transactionOf(file); id != uuid.Nil {
+			files[id] = append(files[id], shellword.Quote(file))
+		}
+	}
+	for _, hold := range outline.Holds {
+		if own := files[hold.Transaction]; own != nil {
+			s.notef("The state of an earlier apply was never delivered, so plans lack its work and its resources are still locked. "+
+				"Deliver it with: stategraph tx deliver %s %s\n", hold.Transaction, strings.Join(own, " "))
+			delete(files, hold.Transaction)
 		}
 	}
 }

@@ -19,6 +19,9 @@ import (
 // maxSlots bounds the slots of one key.
 const maxSlots = 64
 
+// keptDir holds the states that a server may lack.
+const keptDir = "undelivered"
+
 // Area is the private directory that holds one user's slots.
 type Area struct{ dir string }
 
@@ -114,7 +117,7 @@ func (l Leftover) Discard() error {
 
 // Keep moves a file of a slot to where no command removes anything, and returns that path.
 func (a Area) Keep(file string) (string, error) {
-	dir := filepath.Join(a.dir, "undelivered")
+	dir := filepath.Join(a.dir, keptDir)
 	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return "", err
 	}
@@ -128,6 +131,15 @@ func (a Area) Keep(file string) (string, error) {
 	}
 	flush(place.Name(), dir)
 	return place.Name(), nil
+}
+
+// Kept lists the files that Keep has moved, of any slot.
+func (a Area) Kept() (files []string) {
+	entries, _ := os.ReadDir(filepath.Join(a.dir, keptDir)) // There may be none.
+	for _, entry := range entries {
+		files = append(files, filepath.Join(a.dir, keptDir, entry.Name()))
+	}
+	return files
 }
 
 // flush has files and directories written to disk, where the file system can.

@@ -25,6 +25,7 @@ type Slot struct {
 	mark *os.File
 	// stranded is true if something of value could not be moved out.
 	stranded atomic.Bool
+	keeping  atomic.Bool
 	// copied holds the files and links that Copy and Restore made, by their original paths, with the time of that.
 	copied map[string]time.Time
 }
@@ -87,12 +88,16 @@ func (s *Slot) Mark(work string) error {
 
 // Keep is [Area.Keep]. If it fails, Release leaves the slot as it is.
 func (s *Slot) Keep(file string) (string, error) {
+	s.keeping.Store(true)
 	kept, err := s.area.Keep(file)
 	if err != nil {
 		s.stranded.Store(true)
 	}
 	return kept, err
 }
+
+// HadToKeep reports whether Keep has been called.
+func (s *Slot) HadToKeep() bool { return s.keeping.Load() }
 
 // Release removes the slot.
 func (s *Slot) Release() error {
