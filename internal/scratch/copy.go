@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // The bounds of a copy, which is made for every plan.
@@ -36,7 +38,7 @@ func (t *Tree) Include(path, top string) {
 	}
 }
 
-// Copy fills the slot. Nothing within the copy of one of tree's Paths is a link to a file, so writing there is safe.
+// Copy fills the slot. Nothing within the copy of one of tree's Paths is a link to a file that can be read, so writing there is safe.
 func (s *Slot) Copy(tree Tree) error {
 	s.copied = map[string]time.Time{}
 	c := copier{Tree: tree, slot: s, passed: map[string]bool{}, whole: map[string]bool{}}
@@ -136,6 +138,10 @@ func (c *copier) copyDir(dir string) error {
 }
 
 func (c *copier) copyEntry(path string, entry fs.DirEntry) error {
+	// Most likely nothing needs it, as with a container's volume. What does gets the same error as in the original.
+	if errors.Is(unix.Access(path, unix.R_OK), fs.ErrPermission) {
+		return c.symlink(path, path)
+	}
 	if entry.IsDir() {
 		return c.copyDir(path)
 	}

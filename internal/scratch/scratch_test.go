@@ -59,6 +59,17 @@ func TestACopyHasRealFilesWhereTheEngineWritesAndLinksElsewhere(t *testing.T) {
 	verify.Equal(t, string(must.Get(os.ReadFile(top+"/scripts/x.sh"))), "x")
 }
 
+func TestWhatCannotBeReadIsLinkedTo(t *testing.T) {
+	if os.Geteuid() == 0 {
+		t.Skip("root reads everything")
+	}
+	top := disk(t, map[string]string{"closed": ""})
+	must.Do(os.Chmod(top+"/closed", 0))
+	slot := must.Get(must.Get(Open(t.TempDir())).Claim("k", 0))
+	must.Do(slot.Copy(Tree{Paths: []string{top}, Top: top, Skip: skipped}))
+	verify.Equal(t, must.Get(os.Readlink(slot.Path(top+"/closed"))), top+"/closed")
+}
+
 func TestACopyIsBounded(t *testing.T) {
 	top := disk(t, map[string]string{"disk.img": ""})
 	must.Do(os.Truncate(top+"/disk.img", maxBytes+1))
