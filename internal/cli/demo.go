@@ -18,9 +18,9 @@ func newDemoCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "demo",
-		Short: "Watch two pull requests go through, then try it yourself",
+		Short: "Watch five pull requests go through, then try it yourself",
 		Long: `Run the real server against a stand-in for a forge, on a small sample repository. The demo narrates two
-pull requests that meet at a lock, and then gives you a prompt for comments of your own.
+pull requests that meet at a lock and three that share a directory, and then gives you a prompt for comments of your own.
 
 It needs git, PostgreSQL's programs, and tofu or terraform. It needs no account and no network,
 and removes its files when it ends.`,
