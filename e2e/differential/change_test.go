@@ -8,16 +8,22 @@ import (
 
 func TestScopedPlanEqualsFullPlan(t *testing.T) {
 	eachSeed(t, func(w *world) {
-		for range *cases {
-			w.checkChange(w.Change(w.config))
+		for checked := 0; checked < *cases; {
+			if w.checkChange(w.Change(w.config)) {
+				checked++
+			}
 		}
 	})
 }
 
-func (w *world) checkChange(change model.Change) {
+// checkChange reports whether the engine could plan the change at all.
+func (w *world) checkChange(change model.Change) bool {
 	defer w.showOnFailure(w.config, change)
 	c := w.checkOut("first", change.Config)
-	p := c.plan()
+	p, planned := w.planChange(c, change)
+	if !planned {
+		return false
+	}
 	w.matchesStock(change, p)
 
 	said := c.run("apply", c.note("plan"))
@@ -28,4 +34,5 @@ func (w *world) checkChange(change model.Change) {
 		}
 	}
 	w.totals.count("cases", true)
+	return true
 }

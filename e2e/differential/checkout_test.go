@@ -82,13 +82,25 @@ func (c *checkout) run(args ...string) string {
 
 func (c *checkout) plan() plan {
 	c.w.t.Helper()
-	p := plan{text: c.run(append([]string{"plan", "--why", "--out", c.note("plan")}, c.flags...)...)}
+	p, err := c.tryPlan()
+	if err != nil {
+		c.w.t.Fatal(err)
+	}
+	return p
+}
+
+func (c *checkout) tryPlan() (plan, error) {
+	cmd := c.command(append([]string{"plan", "--why", "--out", c.note("plan")}, c.flags...)...)
+	if err := explain(cmd, cmd.Run()); err != nil {
+		return plan{}, err
+	}
+	p := plan{text: fmt.Sprint(cmd.Stdout, cmd.Stderr)}
 	p.scope = must.Get(planfile.Read(c.note("plan"))).Scope
 	// The CLI does not have a plan without changes shown.
 	if shown := must.Get(os.ReadFile(c.note("shown"))); len(shown) > 0 {
 		p.changes = readChanges(shown)
 	}
-	return p
+	return p, nil
 }
 
 func (c *checkout) planAndApply() {

@@ -40,7 +40,13 @@ func TestAdmittedPairsMergeCleanly(t *testing.T) {
 func (w *world) checkPair(pair model.Pair, how timing) bool {
 	defer w.showOnFailure(w.config, pair.Changes[:]...)
 	first, second := w.checkOut("first", pair.Changes[0].Config), w.checkOut("second", pair.Changes[1].Config)
-	plans := [2]plan{first.plan(), second.plan()}
+	var plans [2]plan
+	for i, c := range []*checkout{first, second} {
+		var planned bool
+		if plans[i], planned = w.planChange(c, pair.Changes[i]); !planned {
+			return false
+		}
+	}
 	if plans[0].idle() || plans[1].idle() {
 		w.totals.count("pairs passed over, since a scope was empty", true)
 		return false

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"stategraph/e2e/differential/model"
 	"stategraph/internal/testkit/must"
@@ -87,6 +88,23 @@ func (w *world) stockPlan(config model.Config, state []byte) changes {
 		w.t.Fatal(err)
 	}
 	return readChanges(w.succeed(w.command(cmd.Dir, "tofu", "show", "-json", "plan")))
+}
+
+// planChange reports false for the rare change whose steps the engine cannot put in order, as when
+// create_before_destroy meets a deletion. The full plan must then fail in the same way.
+func (w *world) planChange(c *checkout, change model.Change) (plan, bool) {
+	w.t.Helper()
+	p, err := c.tryPlan()
+	if err == nil {
+		return p, true
+	}
+	cmd := w.stock(change.Config, w.state, "plan")
+	full := explain(cmd, cmd.Run())
+	if cycle := "Error: Cycle: "; full == nil || !strings.Contains(full.Error(), cycle) || !strings.Contains(err.Error(), cycle) {
+		w.t.Fatalf("%v\nThe full plan's error: %v", err, full)
+	}
+	w.totals.count("changes passed over, since the full plan has a cycle too", true)
+	return p, false
 }
 
 // matchesStock ends the test unless a scoped plan has the changes of a full one on the state that it was made from.

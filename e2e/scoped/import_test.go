@@ -1,6 +1,7 @@
 package scoped
 
 import (
+	"fmt"
 	"testing"
 
 	"stategraph/e2e/stage"
@@ -31,4 +32,20 @@ func TestAnImportRecordsTheConfigurationThatWasApplied(t *testing.T) {
 
 	lacks(t, imports(w, "assumed", "--assume-applied", "--var", "size=2"), "Planning")
 	stage.Matches(t, w.SG("plan"), "2 to change.*scope: 2 of 4 resources")
+}
+
+func TestAnImportRecordsNothingOverAnApplyThatLandsMeanwhile(t *testing.T) {
+	w := newWorld(t).root("app", pair)
+	w.SG("apply", "--auto-approve")
+	w.Write("../exported.json", w.SG("states", "export"))
+	other := w.clone("other")
+	other.Edit("main.tf", `"one"`, `"two"`)
+	other.SG("plan", "--out", "plan")
+
+	// The import's engine has the other plan applied before it makes its own.
+	w.Write("../meddler", fmt.Sprintf("#!/bin/sh\n[ $1 != plan ] || (cd %q && . ../key && TF_CMD=tofu %q apply plan) >&2\nexec tofu \"$@\"\n", other.Dir, stage.Binary(t)))
+	w.Run("sh", "-c", `chmod +x ../meddler && export -p | grep STATEGRAPH_API >../key`)
+	_, notes := w.with("TF_CMD="+w.Path("../meddler")).Exits(0, "stategraph", "import", "tf", "--name", "app", "../exported.json")
+	stage.Matches(t, notes, `has changed terraform_data\.apart`)
+	stage.Matches(t, other.SG("plan"), "scope: 0 of 3 resources")
 }

@@ -60,6 +60,9 @@ func (s *Store) Propose(ctx context.Context, c Caller, p txn.Proposal) error {
 	if err != nil {
 		return err
 	}
+	if p.Baseline && c.Run != uuid.Nil {
+		return refusal.Forbidden.Errorf("a run cannot record a baseline, which would hide who applied it")
+	}
 	return pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
 		for _, part := range p.Parts {
 			st, err := c.state(ctx, tx, part.State)

@@ -197,6 +197,13 @@ func (w *world) baseline(name, configuration string) {
 	must.Do(errors.Join(a.propose(), a.admit(), a.deliver(txn.Succeeded)))
 }
 
+func TestARunRecordsNoBaseline(t *testing.T) {
+	w := newNet(t)
+	a := w.draft(w.run("plan", 1), w.part("net", "t.c=2"))
+	a.Baseline = true
+	verify.Equal(t, refusal.KindOf(a.propose()), refusal.Forbidden)
+}
+
 func TestAProposalIsRecordedOnce(t *testing.T) {
 	w := newNet(t)
 	a := w.planned(w.ann, w.part("net", "t.c=2 t.b=2<t.a,t.c"))

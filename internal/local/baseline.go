@@ -14,11 +14,16 @@ var ErrDiffers = errors.New("a full plan has changes")
 // Baseline records a root module's configuration as applied, so that its next plan covers only what differs from that.
 // Unless that is assumed, a full plan must first show it to be so.
 func (s *Session) Baseline(ctx context.Context, root Root, variables Variables, assumed bool) error {
+	// This comes first, since the plan says nothing of an apply that lands while it runs.
+	outline, err := s.Store.Outline(ctx, root.state())
+	if err != nil {
+		return err
+	}
 	cfg, err := s.applied(ctx, root, variables, assumed)
 	if err != nil {
 		return err
 	}
-	return scoped.Record(ctx, s.Store, root.state(), cfg.Graph)
+	return scoped.Record(ctx, s.Store, outline, cfg.Graph)
 }
 
 func (s *Session) applied(ctx context.Context, root Root, variables Variables, assumed bool) (*source.Config, error) {

@@ -15,12 +15,8 @@ import (
 )
 
 // Record tells the store that a state is as a configuration describes it, so that the next plan covers only what
-// differs from that.
-func Record(ctx context.Context, store txn.Store, state string, g scope.Graph) error {
-	outline, err := store.Outline(ctx, state)
-	if err != nil {
-		return err
-	}
+// differs from that. The store refuses if the state has changed since the outline was read.
+func Record(ctx context.Context, store txn.Store, outline scope.Outline, g scope.Graph) error {
 	part := txn.Part{State: outline.State, Revision: outline.Revision, Slice: lockmgr.Slice{Whole: true}}
 	for _, address := range slices.Sorted(maps.Keys(g.Nodes)) {
 		part.Nodes = append(part.Nodes, g.Nodes[address])

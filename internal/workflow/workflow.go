@@ -76,7 +76,9 @@ func Run(ctx context.Context, job Job) protocol.Result {
 	t.closeEngine()
 	t.reportScope()
 	interrupted := err != nil && ctx.Err() != nil
-	if interrupted {
+	if interrupted && job.CallerReports {
+		err = errors.New("interrupted before the engine had finished")
+	} else if interrupted {
 		err = errors.New("the run was cancelled before this dirspace finished")
 	}
 	if stateErr := t.leaveState(ctx); stateErr != nil && !errors.Is(err, stateErr) {
