@@ -44,7 +44,7 @@ func TestAnImportRecordsNothingOverAnApplyThatLandsMeanwhile(t *testing.T) {
 
 	// The import's engine has the other plan applied before it makes its own.
 	w.Write("../meddler", fmt.Sprintf("#!/bin/sh\n[ $1 != plan ] || (cd %q && . ../key && TF_CMD=tofu %q apply plan) >&2\nexec tofu \"$@\"\n", other.Dir, stage.Binary(t)))
-	w.Run("sh", "-c", `chmod +x ../meddler && export -p | grep STATEGRAPH_API >../key`)
+	w.Run("sh", "-c", `chmod +x ../meddler && echo export STATEGRAPH_API_BASE=$STATEGRAPH_API_BASE STATEGRAPH_API_KEY=$STATEGRAPH_API_KEY >../key`)
 	_, notes := w.with("TF_CMD="+w.Path("../meddler")).Exits(0, "stategraph", "import", "tf", "--name", "app", "../exported.json")
 	stage.Matches(t, notes, `has changed terraform_data\.apart`)
 	stage.Matches(t, other.SG("plan"), "scope: 0 of 3 resources")
