@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/google/uuid"
@@ -181,6 +182,9 @@ func (f *rootFlags) checkWorkspace(planned planfile.Root) error {
 }
 
 func newSession(cmd *cobra.Command, api *client.Client, downloads toolchain.Sources) (_ *local.Session, err error) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400) // Nearly all that a plan reads lives until it ends, so collecting finds little.
+	}
 	opts := local.Options{
 		Store: api.Graph(), Environ: os.Environ(), Key: strings.TrimSpace(os.Getenv(apiKeyVariable)), Downloads: downloads,
 		Out: cmd.OutOrStdout(), Err: cmd.ErrOrStderr(),

@@ -99,6 +99,8 @@ func missingProgram(want protocol.Engine, key string) error {
 type Versions struct {
 	// Tools supplies the versions that are not installed. If it is nil, there are none.
 	Tools *toolchain.Store
+	// Dir, if set, is where the answers last from one process to the next.
+	Dir string
 
 	mu    sync.Mutex
 	known map[programKey]protocol.Engine
@@ -171,6 +173,8 @@ func (v *Versions) identify(ctx context.Context, sh Shell, c tool) (protocol.Eng
 	v.mu.Unlock()
 	if ok {
 		return found, nil
+	} else if found, ok = v.recall(key); ok {
+		return found, nil
 	}
 
 	// Only the plain form says which of the two engines this is.
@@ -192,6 +196,7 @@ func (v *Versions) identify(ctx context.Context, sh Shell, c tool) (protocol.Eng
 	if err != nil {
 		return found, err
 	}
+	v.memorize(key, found)
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.known == nil || len(v.known) >= maxPrograms {

@@ -10,6 +10,7 @@ import (
 	"stategraph/internal/protocol"
 	"stategraph/internal/scope/source"
 	"stategraph/internal/scratch"
+	"stategraph/internal/txn"
 	"stategraph/internal/workflow"
 )
 
@@ -21,6 +22,8 @@ type inputs struct {
 	environ   []string
 	// members is set if several are planned together. Root is then the first.
 	members []member
+	// store, if set, is used in place of the session's.
+	store txn.Store
 }
 
 // load reads the person's own files.

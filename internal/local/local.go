@@ -56,6 +56,7 @@ func NewSession(opts Options) (_ *Session, err error) {
 		return s, err
 	}
 	s.providers = providercache.NewPersonal(filepath.Join(opts.CacheDir, "providers"), providercache.DefaultLimit)
+	s.versions.Dir = filepath.Join(opts.CacheDir, "versions")
 	s.versions.Tools, err = toolchain.NewStore(filepath.Join(opts.CacheDir, "engines"), opts.Downloads)
 	return s, err
 }

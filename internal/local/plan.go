@@ -39,10 +39,12 @@ func (s *Session) read(root Root, variables Variables) (in inputs, _ *source.Con
 
 func (s *Session) plan(ctx context.Context, root Root, req Request) (*planfile.Plan, *source.Config, error) {
 	s.reportLeftovers(ctx, root)
+	store := foresee(ctx, s.Store, root.state())
 	in, cfg, err := s.read(root, req.Variables)
 	if err != nil {
 		return nil, nil, err
 	}
+	in.store = store
 	return s.runPlan(ctx, in, cfg, req)
 }
 

@@ -2,9 +2,7 @@ package local
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"path/filepath"
@@ -13,13 +11,9 @@ import (
 
 	"stategraph/internal/planfile"
 	"stategraph/internal/protocol"
-	"stategraph/internal/refusal"
-	"stategraph/internal/scope"
 	"stategraph/internal/scope/source"
 	"stategraph/internal/scoped"
 	"stategraph/internal/scratch"
-	"stategraph/internal/statedir"
-	"stategraph/internal/txn"
 	"stategraph/internal/workflow"
 )
 
@@ -67,7 +61,7 @@ func (s *Session) release(slot *scratch.Slot) {
 
 // job is an init and one more step in a slot.
 func (s *Session) job(in inputs, slot *scratch.Slot, op protocol.Op, last protocol.Step, log io.Writer) workflow.Job {
-	setting := &scoped.Setting{Store: explaining{s.Store, in.Workspace}, State: in.state(), Checkout: in.Dir, Roots: in.roots(), Cache: &s.parses.Cache, Keep: slot.Keep}
+	setting := &scoped.Setting{Store: explaining{cmp.Or(in.store, s.Store), in.Workspace}, State: in.state(), Checkout: in.Dir, Roots: in.roots(), Cache: &s.parses.Cache, Keep: slot.Keep}
 	return workflow.Job{
 		Site: workflow.Site{Root: slot.Path(cmp.Or(in.Top, in.Dir)), Scratch: slot.Temp(), Environ: in.environ, Masked: []string{s.Key}, Log: log},
 		Task: protocol.Task{
@@ -77,21 +71,6 @@ func (s *Session) job(in inputs, slot *scratch.Slot, op protocol.Op, last protoc
 		},
 		Repo: in.Dir, Versions: &s.versions, Providers: s.providers, Graph: setting, CallerReports: true,
 	}
-}
-
-// explaining is a store that says how to start a workspace, which an engine would do unasked.
-type explaining struct {
-	txn.Store
-	workspace string
-}
-
-func (e explaining) Outline(ctx context.Context, state string) (scope.Outline, error) {
-	outline, err := e.Store.Outline(ctx, state)
-	if refusal.KindOf(err) == refusal.NotFound {
-		err = fmt.Errorf("%w. That is the group in %s, and the workspace: check those, the server and the tenant. "+
-			"If the workspace is new, run `stategraph states create --name NAME --workspace %s` here", err, statedir.FileName, e.workspace)
-	}
-	return outline, err
 }
 
 // failure prints what a program said as it failed, and returns the reason.

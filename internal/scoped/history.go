@@ -1,10 +1,12 @@
 package scoped
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"stategraph/internal/git"
@@ -14,7 +16,7 @@ import (
 )
 
 // trunks are where a person's branch is taken to have begun, the likeliest first.
-var trunks = []string{"origin/HEAD", "origin/main", "origin/master", "main", "master"}
+var trunks = []string{"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master"}
 
 // history is what git knows of a root module's directory, which is empty if there is none.
 type history struct{ dir string }
@@ -48,22 +50,40 @@ func (h history) lacks(ctx context.Context, commits []string) map[string]bool {
 	return lacking
 }
 
-// ownDiff returns the nodes that a change itself touches, and its configuration before it. A person's change is all
-// that their work tree adds to the trunk. Both are nil if there is no telling.
-func (h history) ownDiff(ctx context.Context, task protocol.Task, l loader, now *source.Config) (map[string]bool, *source.Config, error) {
-	top := h.top(ctx)
-	diff := task.Diff
-	if diff == nil && top != "" {
+// change is a root module before a change, and after it if that is not how it is now.
+type change struct {
+	// before is nil if there is no telling.
+	before, after *source.Config
+	// personal marks all that a person's work tree adds to the trunk.
+	personal bool
+}
+
+// own returns the nodes that the change itself touches, or nil if there is no telling.
+func (c change) own(now *source.Config) map[string]bool {
+	if c.before == nil {
+		return nil
+	}
+	own := scope.Diff(c.before.Graph, cmp.Or(c.after, now).Graph)
+	if c.personal && len(own) == 0 {
+		return nil
+	}
+	return own
+}
+
+// change reads the two sides of a task's diff or, if it has none, of a person's work.
+func (h history) change(ctx context.Context, task protocol.Task, l loader) (change, error) {
+	c, top, diff := change{personal: task.Diff == nil}, h.top(ctx), task.Diff
+	if c.personal && top != "" {
 		diff = h.sinceTrunk(ctx)
 	}
 	if diff == nil {
-		return nil, nil, nil
+		return c, nil
 	}
 	files, err := h.changedFiles(ctx, top, *diff)
-	if err != nil && task.Diff != nil {
-		return nil, nil, fmt.Errorf("find the pull request's own changes: %w", err)
-	} else if task.Diff == nil && len(files) == 0 {
-		return nil, nil, nil
+	if err != nil && !c.personal {
+		return c, fmt.Errorf("find the pull request's own changes: %w", err)
+	} else if c.personal && len(files) == 0 {
+		return c, nil
 	}
 
 	at := func(commit string, absent byte) *source.Config {
@@ -73,20 +93,19 @@ func (h history) ownDiff(ctx context.Context, task protocol.Task, l loader, now 
 		}
 		return config
 	}
-	before, after := at(diff.Before, 'A'), now
-	if diff.After != "" && diff.After != task.Source.Commit {
-		after = at(diff.After, 'D')
+	if c.before = at(diff.Before, 'A'); diff.After != "" && diff.After != task.Source.Commit {
+		c.after = at(diff.After, 'D')
 	}
-	own := scope.Diff(before.Graph, after.Graph)
-	if task.Diff == nil && len(own) == 0 {
-		own = nil
-	}
-	return own, before, nil
+	return c, nil
 }
 
 // sinceTrunk returns a diff whose After is empty, for the work tree.
 func (h history) sinceTrunk(ctx context.Context) *protocol.Diff {
+	listed, _ := h.git(ctx, append([]string{"for-each-ref", "--format=%(refname)"}, trunks...)...)
 	for _, trunk := range trunks {
+		if !slices.Contains(strings.Fields(listed), trunk) {
+			continue
+		}
 		if base, err := h.git(ctx, "merge-base", "HEAD", trunk); err == nil {
 			return &protocol.Diff{Before: strings.TrimSpace(base)}
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 // created is how both engines say that they have made something. Only an operator acts on it.
-var created = regexp.MustCompile(`(?m)^([\w.-]+(?:\[[^\n]{1,500}?\][\w.-]*)*): Creation complete after \S+(?: \[\w+=(.{1,1000})\])?$`)
+var created = regexp.MustCompile(`(?m)^([\w.-]+(?:\[[^\n]+?\][\w.-]*)*): Creation complete after \S+(?: \[\w+=(.+)\])?$`)
 
 // journal gathers from an apply's output what it has made. OpenTofu saves its state seldom, so after a kill this may
 // be all that is known of an object.

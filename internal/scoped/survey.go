@@ -47,7 +47,7 @@ func (e *Engine) survey(ctx context.Context, sh engine.Shell, root Root, args []
 	sh, r = root.shell(sh), scope.Request{Pull: e.task.Pull, Mode: mode}
 	var (
 		asking  errgroup.Group
-		before  *source.Config
+		changed change
 		loader  = e.loader(sh, args)
 		history = history{dir: root.Checkout}
 	)
@@ -55,13 +55,17 @@ func (e *Engine) survey(ctx context.Context, sh engine.Shell, root Root, args []
 		r.Outline, err = e.setting.Store.Outline(ctx, root.State)
 		return err
 	})
-	if config, err = loader.load(machine(), sh.Dir()); err == nil && (mode == scope.Changed || mode == scope.Full) {
-		r.Own, before, err = history.ownDiff(ctx, e.task.Task, loader, config)
+	if mode == scope.Changed || mode == scope.Full {
+		asking.Go(func() (err error) {
+			changed, err = history.change(ctx, e.task.Task, loader)
+			return err
+		})
 	}
+	config, err = loader.load(machine(), sh.Dir())
 	if err := cmp.Or(err, asking.Wait()); err != nil {
 		return r, nil, err
 	}
-	r.Config = config.Graph
+	r.Config, r.Own = config.Graph, changed.own(config)
 	r.Lacks = history.lacks(ctx, scope.Landings(r.Config, r.Outline))
 
 	if config.Encrypted || loader.inputs.Tofu && strings.TrimSpace(sh.Getenv("TF_ENCRYPTION")) != "" {
@@ -71,7 +75,7 @@ func (e *Engine) survey(ctx context.Context, sh engine.Shell, root Root, args []
 	if err := checkGroup(sh, root, r.Outline); err != nil || r.Outline.Written {
 		return r, config, err
 	}
-	return r, config, e.refuseStateElsewhere(sh, root, config, before)
+	return r, config, e.refuseStateElsewhere(sh, root, config, changed.before)
 }
 
 // checkGroup refuses a directory whose stategraph.json names another state than the one that it is given.

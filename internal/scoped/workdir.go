@@ -1,6 +1,7 @@
 package scoped
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -97,7 +98,9 @@ func (d *workdir) swap(name string, data []byte) error {
 	if nested && top != joint.Dir || name != filepath.Clean(name) || !filepath.IsLocal(name) {
 		return fmt.Errorf("%q is no file of the root module", name)
 	}
-	if err := d.setAside(top); err != nil || name == lockFile && data == nil {
+	// The engine pays for each file in every command. An empty .tofu file still hides the .tf file of its name.
+	blank := !nested && filepath.Ext(name) == ".tf" && len(bytes.TrimSpace(data)) == 0
+	if err := d.setAside(top); err != nil || blank || name == lockFile && data == nil {
 		return err
 	}
 	path := filepath.Join(d.path, name)
