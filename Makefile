@@ -20,16 +20,17 @@ demo: build ## Run the demo; pass options in DEMO_FLAGS
 	@scripts/setup git postgres tofu
 	exec bin/stategraph demo $(DEMO_FLAGS)
 
+# -count=1, because the test cache does not know that the end-to-end tests depend on the binary that they build.
 test: ## Run the tests, the end-to-end scenarios included
 	@scripts/setup $(TEST_TOOLS)
-	go test -timeout 20m ./...
+	go test -count=1 -timeout 20m ./...
 
 system: ## Check conformance to GitHub's API, play the rest of the scenarios, and drift, on GitLab, then test the graph engine's pitfalls
 	@scripts/setup $(TEST_TOOLS) octokit
-	go test -tags system ./e2e/conformance
-	go test -tags system -timeout 20m -run '^TestSystem' ./e2e
-	go test -timeout 20m ./e2e/drift -forge gitlab
-	go test -tags system -timeout 20m -count=1 -parallel 4 ./e2e/pitfalls
+	go test -tags system -count=1 ./e2e/conformance
+	go test -tags system -count=1 -timeout 20m -run '^TestSystem' ./e2e
+	go test -count=1 -timeout 20m ./e2e/drift -forge gitlab
+	go test -tags system -count=1 -timeout 20m -parallel 4 ./e2e/pitfalls
 
 lint: ## Run go vet and golangci-lint
 	@scripts/setup golangci-lint

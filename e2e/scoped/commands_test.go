@@ -95,8 +95,8 @@ func TestTheEngineSeesTheTreeAsItIsAndLeavesItSo(t *testing.T) {
 	repo.Write("scripts/make.sh", `#!/bin/sh
 echo "{\"made\": \"$STATEGRAPH_API_KEY\"}"`)
 	must.Do(os.Chmod(repo.Path("scripts/make.sh"), 0o755))
-	repo.Write("shared/common.tf", `resource "terraform_data" "shared" {}`)
-	repo.Write("shared/prod.tfvars", `name = "from a file"`)
+	repo.Write("site/common.tf", `resource "terraform_data" "site" {}`)
+	repo.Write("site/prod.tfvars", `name = "from a file"`)
 	w := repo.root("envs/app", `
 variable "name" {}
 variable "zone" {}
@@ -105,15 +105,15 @@ resource "terraform_data" "a" {
   input = join(" ", [var.name, var.zone, module.m.path, terraform.workspace, path.cwd])
   provisioner "local-exec" { command = "../../scripts/make.sh" }
 }`)
-	must.Do(os.Symlink("../../shared/common.tf", w.Path("common.tf")))
+	must.Do(os.Symlink("../../site/common.tf", w.Path("common.tf")))
 	w.SG("states", "create", "--name", "envs/app", "--workspace", "prod")
 	w.Write(".terraform/environment", "prod")
 	before, file := repo.files(), filepath.Join(w.Home, "tfplan")
 
-	stage.Matches(t, w.with("TF_VAR_zone=b").SG("plan", "--var-file", "../../shared/prod.tfvars", "--out", file), `"from a file b \.\./\.\./modules/m prod /`)
+	stage.Matches(t, w.with("TF_VAR_zone=b").SG("plan", "--var-file", "../../site/prod.tfvars", "--out", file), `"from a file b \.\./\.\./modules/m prod /`)
 	w.with("XDG_STATE_HOME="+t.TempDir()).Refuses("uses path.cwd .* another machine", "apply", file)
 	stage.Matches(t, w.SG("apply", file), `\{"made": ""\}.*2 added`)
-	w.with("TF_VAR_zone=b").clean("--var-file", "../../shared/prod.tfvars")
+	w.with("TF_VAR_zone=b").clean("--var-file", "../../site/prod.tfvars")
 	verify.Equal(t, w.List("workspace instances", "states", "list"), []string{"default 0", "prod 2"})
 	verify.Equal(t, repo.files(), before)
 }

@@ -32,9 +32,9 @@ func skipped(_ string, entry fs.DirEntry) bool { return entry.Name() == "skipped
 
 func TestACopyHasRealFilesWhereTheEngineWritesAndLinksElsewhere(t *testing.T) {
 	top := disk(t, map[string]string{
-		".git/HEAD": "", "scripts/x.sh": "x", "shared/common.tf": "common", "lib/m/main.tf": "m", "lib/other/main.tf": "", "near/main.tf": "near",
+		".git/HEAD": "", "scripts/x.sh": "x", "site/common.tf": "common", "lib/m/main.tf": "m", "lib/other/main.tf": "", "near/main.tf": "near",
 		"modules": "-> lib", "envs/other/main.tf": "",
-		"envs/app/main.tf": "main", "envs/app/common.tf": "-> ../../shared/common.tf", "envs/app/near": "-> ../../near", "envs/app/self": "-> .",
+		"envs/app/main.tf": "main", "envs/app/common.tf": "-> ../../site/common.tf", "envs/app/near": "-> ../../near", "envs/app/self": "-> .",
 		"envs/app/broken": "-> nowhere", "envs/app/deep/skipped/file": "",
 	})
 	slot := must.Get(must.Get(Open(filepath.Join(top, "envs/app/area"))).Claim("k", 0))
@@ -53,7 +53,7 @@ func TestACopyHasRealFilesWhereTheEngineWritesAndLinksElsewhere(t *testing.T) {
 	verify.Equal(t, got, []string{
 		"envs/app/common.tf -rwxr-x--x", "envs/app/main.tf -rwxr-x--x", "envs/app/near -> ../../near", "envs/app/self -> .",
 		"envs/other -> TOP/envs/other", "lib/m/main.tf -rwxr-x--x", "lib/other -> TOP/lib/other", "modules -> lib", "near/main.tf -rwxr-x--x",
-		"scripts -> TOP/scripts", "shared -> TOP/shared",
+		"scripts -> TOP/scripts", "site -> TOP/site",
 	})
 	must.Do(slot.Release())
 	verify.Equal(t, string(must.Get(os.ReadFile(top+"/scripts/x.sh"))), "x")

@@ -19,8 +19,8 @@ func TestFileEdges(t *testing.T) {
 	)
 	base := tree{
 		"main.tf": "variable \"v\" {}\nvariable \"env\" { default = \"prod\" }\nlocals { dir = \"${path.root}/src\" }",
-		"a.txt":   "a", "src/b.py": "b", "../shared/c.txt": "c", "/home/u/key.pub": "k",
-		"t.tpl": `${templatefile("src/u.tpl", {})}`, "src/u.tpl": `${file("../shared/c.txt")}`,
+		"a.txt":   "a", "src/b.py": "b", "../site/c.txt": "c", "/home/u/key.pub": "k",
+		"t.tpl": `${templatefile("src/u.tpl", {})}`, "src/u.tpl": `${file("../site/c.txt")}`,
 	}
 	input := func(expr string) tree { return native("input = " + expr) }
 	checkEdges(t, base, []edgeCase{
@@ -30,29 +30,29 @@ func TestFileEdges(t *testing.T) {
 		{name: "constant symbols", files: input(`file("${local.dir}/${var.env}-${terraform.workspace}")`), needs: `file("src/prod-default") local.dir var.env`},
 		{name: "format", files: input(`file(format("%s/%s.txt", abspath(path.module), "a"))`), needs: `file("a.txt")`},
 		{name: "join", files: input(`file(join("/", [path.cwd, "src", "b.py"]))`), needs: `file("src/b.py")`},
-		{name: "dirname", files: input(`file("${dirname(path.cwd)}/shared/c.txt")`), needs: `file("../shared/c.txt")`},
+		{name: "dirname", files: input(`file("${dirname(path.cwd)}/site/c.txt")`), needs: `file("../site/c.txt")`},
 		{name: "a sibling of an absolute path", files: input(`file("${path.cwd}-x/a")`), needs: `files("..")`},
 		{name: "home", files: input(`file(pathexpand("~/key.pub"))`), needs: `file("/home/u/key.pub")`},
 		{name: "prefix", files: input(`file("src/x${var.v}")`), needs: `files("src") var.v`},
 		{name: "no prefix", files: input(`file(var.v)`).with(tree{"m.tf": `module "m" { source = "../m" }`, "../m/m.tf": "\n"}), needs: `files(".") files("../m") var.v`},
 		{name: "a hidden symbol", files: input(`[for local in [] : file(local.dir)]`), needs: `files(".") local.dir`},
-		{name: "either", files: input(`file(var.v ? "../shared/c.txt" : "/home/u/key.pub")`), needs: `file("../shared/c.txt") file("/home/u/key.pub") files(".") var.v`},
+		{name: "either", files: input(`file(var.v ? "../site/c.txt" : "/home/u/key.pub")`), needs: `file("../site/c.txt") file("/home/u/key.pub") files(".") var.v`},
 		{name: "fileset", files: input(`fileset(path.module, "src/*/x.py")`), needs: `files("src")`},
 		{name: "template", files: input(`templatefile("t.tpl", {})`), node: `file("t.tpl")`, needs: `file("src/u.tpl")`},
-		{name: "template in a template", files: input(`templatefile("t.tpl", {})`), node: `file("src/u.tpl")`, needs: `file("../shared/c.txt")`},
+		{name: "template in a template", files: input(`templatefile("t.tpl", {})`), node: `file("src/u.tpl")`, needs: `file("../site/c.txt")`},
 		{name: "a template that is only read", files: input(`file("t.tpl")`), node: `file("t.tpl")`},
-		{name: "any template", files: input(`templatefile("src/${var.v}", {})`), node: `files("src")`, needs: `file("../shared/c.txt")`},
+		{name: "any template", files: input(`templatefile("src/${var.v}", {})`), node: `files("src")`, needs: `file("../site/c.txt")`},
 		{name: "templatestring of a file", files: input(`[file("t.tpl"), templatestring(var.v, {})]`), node: `file("t.tpl")`, needs: `file("src/u.tpl")`},
-		{name: "a template passed to a module", node: `file("../shared/t.tpl")`, needs: `file("../shared/c.txt")`, files: tree{
-			"x.tf": "module \"m\" {\nsource = \"./m\"\nt = \"../shared/t.tpl\"\n}", "../shared/t.tpl": base["src/u.tpl"],
+		{name: "a template passed to a module", node: `file("../site/t.tpl")`, needs: `file("../site/c.txt")`, files: tree{
+			"x.tf": "module \"m\" {\nsource = \"./m\"\nt = \"../site/t.tpl\"\n}", "../site/t.tpl": base["src/u.tpl"],
 			"m/m.tf": `variable "t" {}` + "\n" + resource(`input = templatefile(var.t, {})`)}},
-		{name: "escaped template", files: input(`"$${file(\"../shared/c.txt\")}"`), needs: `file("../shared/c.txt")`},
-		{name: "literals", files: input(`["a.txt", "src", "none", "/home/u/key.pub", "main.tf", "../shared/c.txt"]`), needs: `file("../shared/c.txt") file("a.txt") files("src")`},
+		{name: "escaped template", files: input(`"$${file(\"../site/c.txt\")}"`), needs: `file("../site/c.txt")`},
+		{name: "literals", files: input(`["a.txt", "src", "none", "/home/u/key.pub", "main.tf", "../site/c.txt"]`), needs: `file("../site/c.txt") file("a.txt") files("src")`},
 		{name: "separators", files: input(`[split(".", var.v), "${var.v}/${var.v}", "/", basename(path.cwd)]`), needs: "var.v"},
 		{name: "command", files: input(`"sh ${path.module}/src/b.py -f ${path.module}/none"`), needs: `file("none") file("src/b.py")`},
 		{name: "path argument", files: native(`source = "${var.v}.zip"`), needs: `files(".") var.v`},
 		{name: "absolute path argument", files: native(`filename = "/home/u/key.pub"`), needs: `file("/home/u/key.pub")`},
-		{name: "a variable's value", files: tree{"terraform.tfvars": `v = { k = ["../shared/c.txt"] }`}, node: "var.v", needs: `file("../shared/c.txt")`},
+		{name: "a variable's value", files: tree{"terraform.tfvars": `v = { k = ["../site/c.txt"] }`}, node: "var.v", needs: `file("../site/c.txt")`},
 		{name: "in a module", node: "module.m", needs: `file("../m/p.json") file("a.txt") source("../m")`, files: tree{
 			"x.tf": `module "m" { source = "../m" }`, "../m/m.tf": resource(`input = [file("${path.module}/p.json"), file("a.txt")]`)}},
 		{name: "in a linked module", node: "module.m", needs: `file("../mods/p.json") source("../mods/m")`, files: tree{
