@@ -126,9 +126,12 @@ func (w *world) live(ts *testscript.TestScript, _ bool, args []string) {
 	if data, err := os.ReadFile(w.statePath(args[0])); !errors.Is(err, fs.ErrNotExist) && len(data) > 0 {
 		ts.Check(errors.Join(err, json.Unmarshal(data, &state)))
 	}
-	inputs := w.strings(ts, `
-		SELECT attributes #>> '{input,value}' FROM instances i JOIN states s ON s.id = state_id
-		WHERE NOT mirror AND dir = '`+args[0]+`' AND until IS NULL ORDER BY address`)
+	var inputs []string
+	if w.serverUp { // The database may stop with the server.
+		inputs = w.strings(ts, `
+			SELECT attributes #>> '{input,value}' FROM instances i JOIN states s ON s.id = state_id
+			WHERE NOT mirror AND dir = '`+args[0]+`' AND until IS NULL ORDER BY address`)
+	}
 	for _, r := range state.Resources {
 		if r.Mode != "managed" {
 			continue
