@@ -83,13 +83,15 @@ func (c chunk) parse(src []byte) ([]block, hcl.Diagnostics) {
 	return parseNative(src[c.start:c.end])
 }
 
-// fill parses a chunk that the cache lacks. Failure is cached too, since a false cut fails at every load.
+// fill parses a chunk, unless the cache has it. Failure is cached too, since a false cut fails at every load.
 func (c *chunk) fill(src []byte, key digest, cache *Cache) {
-	blocks, diags := c.parse(src)
-	if c.parsed = (&parsed{valid: !diags.HasErrors()}); c.parsed.valid {
-		c.parsed.blocks = blocks
-	}
-	cache.put(key, c.parsed)
+	c.parsed = cache.getOrParse(key, func() *parsed {
+		blocks, diags := c.parse(src)
+		if diags.HasErrors() {
+			return &parsed{}
+		}
+		return &parsed{valid: true, blocks: blocks}
+	})
 }
 
 // parseChunks fills in the chunks of some files, parsing those that the cache lacks in parallel.
@@ -135,10 +137,7 @@ func (f *file) mend(cache *Cache) (int, hcl.Diagnostics) {
 				return c.start, diags
 			}
 			c.end, taken = rest[more-1].end, more
-			key := c.key(f.src)
-			if c.parsed = cache.get(key); c.parsed == nil {
-				c.fill(f.src, key, cache)
-			}
+			c.fill(f.src, c.key(f.src), cache)
 		}
 		mended, rest = append(mended, c), rest[taken:]
 	}
