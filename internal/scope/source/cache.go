@@ -1,6 +1,10 @@
 package source
 
-import "sync"
+import (
+	"sync"
+
+	"golang.org/x/sync/singleflight"
+)
 
 // generationBytes is about half of the memory that a cache may take.
 const generationBytes = 64 << 20
@@ -12,8 +16,8 @@ type Cache struct {
 	recent, older map[digest]*parsed
 	recentBytes   int
 	grown         bool
-	// pending holds the parses that are under way.
-	pending map[digest]func() *parsed
+
+	flights singleflight.Group
 }
 
 // Grown reports whether anything has been parsed that the cache did not hold.
@@ -23,43 +27,23 @@ func (c *Cache) Grown() bool {
 	return c.grown
 }
 
-// get returns nil for a text that has not been parsed.
-func (c *Cache) get(key digest) *parsed {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.find(key)
-}
-
 // getOrParse parses a text once, however many loads want it. The two sides of a change are loaded together, and share
 // nearly all of theirs.
 func (c *Cache) getOrParse(key digest, parse func() *parsed) *parsed {
-	c.mu.Lock()
-	if p := c.find(key); p != nil {
-		c.mu.Unlock()
-		return p
-	}
-	await := c.pending[key]
-	if await == nil {
-		await = sync.OnceValue(func() *parsed { return c.put(key, parse()) })
-		if c.pending == nil {
-			c.pending = map[digest]func() *parsed{}
+	shared, _, _ := c.flights.Do(string(key[:]), func() (any, error) {
+		p := c.get(key)
+		if p == nil {
+			p = parse()
+			c.put(key, p)
 		}
-		c.pending[key] = await
-	}
-	c.mu.Unlock()
-	return await()
+		return p, nil
+	})
+	return shared.(*parsed)
 }
 
-func (c *Cache) put(key digest, p *parsed) *parsed {
+func (c *Cache) get(key digest) *parsed {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.grown = true
-	c.keep(key, p)
-	delete(c.pending, key)
-	return p
-}
-
-func (c *Cache) find(key digest) *parsed {
 	p := c.recent[key]
 	if p == nil {
 		if p = c.older[key]; p != nil {
@@ -67,6 +51,13 @@ func (c *Cache) find(key digest) *parsed {
 		}
 	}
 	return p
+}
+
+func (c *Cache) put(key digest, p *parsed) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.grown = true
+	c.keep(key, p)
 }
 
 func (c *Cache) keep(key digest, p *parsed) {

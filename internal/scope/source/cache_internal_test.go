@@ -14,13 +14,13 @@ func TestLoadsThatRunAtOnceParseATextOnce(t *testing.T) {
 		cache          Cache
 		parses         atomic.Int64
 		begun, running sync.WaitGroup
-		want           = &parsed{valid: true}
+		key, want      = digestOf([]byte("locals {}")), &parsed{valid: true}
 	)
 	begun.Add(loads)
 	for range loads {
 		running.Go(func() {
 			begun.Done()
-			got := cache.getOrParse(digestOf([]byte("locals {}")), func() *parsed {
+			got := cache.getOrParse(key, func() *parsed {
 				parses.Add(1)
 				begun.Wait()
 				return want
@@ -32,5 +32,9 @@ func TestLoadsThatRunAtOnceParseATextOnce(t *testing.T) {
 	}
 	running.Wait()
 	verify.Equal(t, parses.Load(), 1)
-	verify.Equal(t, len(cache.pending), 0)
+
+	cache.recent = nil
+	if cache.getOrParse(key, func() *parsed { return &parsed{} }) == want {
+		t.Error("a parse that has ended is still held as pending")
+	}
 }
