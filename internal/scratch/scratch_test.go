@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -59,10 +60,23 @@ func TestACopyHasRealFilesWhereTheEngineWritesAndLinksElsewhere(t *testing.T) {
 	verify.Equal(t, string(must.Get(os.ReadFile(top+"/scripts/x.sh"))), "x")
 }
 
-func TestWhatCannotBeReadIsLinkedTo(t *testing.T) {
-	if os.Geteuid() == 0 {
-		t.Skip("root reads everything")
+// giveUpRoot runs the rest of a test, which cannot be parallel, as nobody, since root reads everything.
+func giveUpRoot(t *testing.T) {
+	if os.Geteuid() != 0 {
+		return
 	}
+	const nobody = 65534
+	// In two steps the saved ID stays root's, which is the way back.
+	must.Do(syscall.Setreuid(nobody, 0))
+	must.Do(syscall.Seteuid(nobody))
+	t.Cleanup(func() {
+		must.Do(syscall.Seteuid(0))
+		must.Do(syscall.Setreuid(0, 0))
+	})
+}
+
+func TestWhatCannotBeReadIsLinkedTo(t *testing.T) {
+	giveUpRoot(t)
 	top := disk(t, map[string]string{"closed": ""})
 	must.Do(os.Chmod(top+"/closed", 0))
 	slot := must.Get(must.Get(Open(t.TempDir())).Claim("k", 0))
