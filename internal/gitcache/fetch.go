@@ -146,7 +146,7 @@ func (m *Mirror) fetchWithGit(ctx context.Context, remote vcs.Remote, wants []st
 	if remote.Password != "" {
 		cmd.Config = append(cmd.Config, "http."+remote.URL+".extraHeader=Authorization: Basic "+basic)
 	}
-	if err := cmd.Run(ctx); err != nil {
+	if err := m.pastFalseAlarms(ctx, cmd.Run); err != nil {
 		if failure, ok := errors.AsType[*git.Error](err); ok {
 			failure.Stderr = explain(failure.Stderr, basic, remote.Password)
 		}

@@ -149,11 +149,14 @@ func (m *Mirror) command(args ...string) git.Command {
 	}
 }
 
-// run runs a command that reads the given commits. If they are all kept and git gives up all the same, the fault
-// is the mirror's.
+// run runs a command that reads the given commits.
 func (m *Mirror) run(ctx context.Context, cmd git.Command, commits ...string) error {
 	generation := m.generation.Load()
-	err := cmd.Run(ctx)
+	return m.blame(generation, cmd.Run(ctx), commits...)
+}
+
+// blame finds whose fault a command's failure is. If the commits that it read are all kept, it is the mirror's.
+func (m *Mirror) blame(generation int64, err error, commits ...string) error {
 	failure, ok := errors.AsType[*git.Error](err)
 	if !ok || isNo(err) {
 		return err

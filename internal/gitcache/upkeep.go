@@ -103,8 +103,11 @@ func (m *Mirror) repack(ctx context.Context) error {
 	cutoff := time.Now().Add(-grace).Format(time.RFC3339)
 	repack := m.command("repack", "-d", "-n", "--quiet", "--cruft", "--cruft-expiration="+cutoff)
 	repack.Config = append(repack.Config, "pack.threads=1", "pack.windowMemory=256m")
-	if err := m.run(ctx, repack); err != nil {
-		return err
+	generation := m.generation.Load()
+	for _, cmd := range []git.Command{repack, m.command("prune", "--expire="+cutoff)} {
+		if err := m.pastFalseAlarms(ctx, cmd.Run); err != nil {
+			return m.blame(generation, err)
+		}
 	}
-	return m.run(ctx, m.command("prune", "--expire="+cutoff))
+	return nil
 }
