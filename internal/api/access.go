@@ -21,6 +21,11 @@ type TenantRequest struct {
 	Name string `json:"name"`
 }
 
+// SignInLink signs one browser in to the console, with what the key that asked for it may do.
+type SignInLink struct {
+	URL string `json:"url" jsonschema_description:"It works once, within an hour."`
+}
+
 var (
 	memberParam = param{name: "member", doc: "The member's name."}
 	keyParam    = param{name: "key", doc: "The key's id, or its name if no other has it."}
@@ -34,6 +39,12 @@ func (a *api) accessRoutes() []route {
 		method: http.MethodGet, path: "/info", id: "getInfo", summary: "The server's version, and what the key may do", needs: anyKey,
 		handler: answering(http.StatusOK, func(_ context.Context, c *call) (Info, error) {
 			return Info{Version: a.Version, Principal: c.principal}, nil
+		}),
+	}, {
+		method: http.MethodPost, path: "/sign-in-links", id: "createSignInLink", summary: "Make a one-time link to the console", needs: anyKey,
+		handler: answering(http.StatusCreated, func(ctx context.Context, c *call) (SignInLink, error) {
+			secret, err := a.Auth.NewLink(ctx, c.principal)
+			return SignInLink{URL: a.LinkURL(secret)}, err
 		}),
 	}, {
 		method: http.MethodGet, path: "/tenants", id: "listTenants", summary: "List the key's tenants, or for an operator all", needs: anyKey,

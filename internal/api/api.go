@@ -23,6 +23,7 @@ import (
 	"stategraph/internal/graph"
 	"stategraph/internal/query"
 	"stategraph/internal/refusal"
+	"stategraph/internal/throttle"
 )
 
 // Prefix is where the routes are mounted.
@@ -34,17 +35,18 @@ type Services struct {
 	Auth  auth.Service
 	Graph *graph.Store
 	Query *query.Service
+	// Limits are shared with the console, as Pool is.
+	Limits *throttle.Limits
 	// Discover, unless it is nil, asks the forges for a repository that has sent no webhook yet, and adopts it.
 	Discover func(ctx context.Context, tenant uuid.UUID, name string)
+	// LinkURL makes a one-time link to the console of its secret.
+	LinkURL func(secret string) string
 	// Version is the server's.
 	Version string
 	Log     *slog.Logger
 }
 
-type api struct {
-	Services
-	limits *limits
-}
+type api struct{ Services }
 
 // The http backend's own methods, which chi must know of before any route is made.
 const (
@@ -59,7 +61,7 @@ func init() {
 
 // New returns the handler to mount at Prefix.
 func New(s Services) http.Handler {
-	a := &api{Services: s, limits: newLimits()}
+	a := &api{s}
 	router := chi.NewRouter()
 	for _, r := range a.routes() {
 		router.MethodFunc(r.method, r.path, func(w http.ResponseWriter, req *http.Request) { a.fail(w, req, a.serve(r, w, req)) })
@@ -85,7 +87,7 @@ func (a *api) serve(r route, w http.ResponseWriter, req *http.Request) (err erro
 	if c.principal, err = a.authenticate(req); err != nil {
 		return err
 	}
-	if err := a.limits.admit(c.principal.Key.ID); err != nil {
+	if err := a.Limits.Admit(c.principal.Key.ID); err != nil {
 		return err
 	}
 	if c.params, err = r.readParams(req); err != nil {
@@ -99,7 +101,7 @@ func (a *api) serve(r route, w http.ResponseWriter, req *http.Request) (err erro
 			return err
 		}
 	}
-	return a.limits.inLane(req.Context(), c.tenant(), r.lane, func(ctx context.Context) error { return r.handle(ctx, c) })
+	return a.Limits.InLane(req.Context(), c.tenant(), r.lane, func(ctx context.Context) error { return r.handle(ctx, c) })
 }
 
 // authenticate takes the key as a bearer token, or as the password that the http backend sends.
@@ -121,20 +123,6 @@ type Failure struct {
 
 // internalFault is the kind of a Failure that is no refusal.
 const internalFault refusal.Kind = "internal"
-
-var statuses = map[refusal.Kind]int{
-	refusal.Invalid:         http.StatusBadRequest,
-	refusal.Unauthenticated: http.StatusUnauthorized,
-	refusal.Forbidden:       http.StatusForbidden,
-	refusal.NotFound:        http.StatusNotFound,
-	refusal.Conflict:        http.StatusConflict,
-	refusal.TooLarge:        http.StatusRequestEntityTooLarge,
-	refusal.Locked:          http.StatusLocked,
-	refusal.Busy:            http.StatusTooManyRequests,
-	refusal.Unavailable:     http.StatusServiceUnavailable,
-	refusal.TimedOut:        http.StatusGatewayTimeout,
-	internalFault:           http.StatusInternalServerError,
-}
 
 // shown is what a caller is told of an error.
 func shown(err error) *refusal.Error {
@@ -163,7 +151,7 @@ func (a *api) fail(w http.ResponseWriter, req *http.Request, err error) {
 		w.Header().Set("Retry-After", "1")
 	default:
 	}
-	_ = writeJSON(w, statuses[why.Kind], Failure{Error: *why}) // Nobody is left to tell.
+	_ = writeJSON(w, why.Kind.Status(), Failure{Error: *why}) // Nobody is left to tell.
 }
 
 func writeJSON[T any](w http.ResponseWriter, status int, v T) error {

@@ -15,11 +15,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"stategraph/e2e/stage"
-	"stategraph/internal/refusal"
 	"stategraph/internal/testkit/must"
 	"stategraph/internal/testkit/verify"
 	"stategraph/internal/tfstate"
 	tf "stategraph/internal/tfstate/statetest"
+	"stategraph/internal/throttle"
 )
 
 var update = flag.Bool("update", false, "write "+descriptionFile+" anew")
@@ -166,26 +166,14 @@ func TestOneTenantsWaitingCallsLeaveRoomForAnothers(t *testing.T) {
 	writer := must.Get(w.Pool.Begin(t.Context()))
 	must.Get(writer.Exec(t.Context(), `SELECT FROM states WHERE id = $1 FOR UPDATE`, acme.state))
 	var engines sync.WaitGroup
-	for range 2 * Connections {
+	for range 2 * throttle.Connections {
 		engines.Go(func() { w.call(acme.admin, "LOCK /states/acme-net/backend", lockBody) })
 	}
 	must.Do(stage.Until(func(ctx context.Context) (waiting bool, err error) {
-		err = w.Pool.QueryRow(ctx, `SELECT count(*) = $1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`, laneWidth).Scan(&waiting)
+		err = w.Pool.QueryRow(ctx, `SELECT count(*) = $1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`, throttle.LaneWidth).Scan(&waiting)
 		return waiting, err
 	}))
 	w.expect(http.StatusOK, "", rival.admin, "LOCK /states/rival-net/backend", lockBody)
 	must.Do(writer.Rollback(t.Context()))
 	engines.Wait()
-}
-
-func TestAKeyIsSlowedPastItsRate(t *testing.T) {
-	l, key := newLimits(), uuid.New()
-	admitted := 0
-	for admitted < 100*burst && l.admit(key) == nil {
-		admitted++
-	}
-	if admitted < burst || admitted == 100*burst {
-		t.Errorf("admitted %d calls at once", admitted)
-	}
-	verify.Equal(t, refusal.KindOf(l.admit(uuid.New())), "")
 }

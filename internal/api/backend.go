@@ -14,6 +14,7 @@ import (
 	"stategraph/internal/auth"
 	"stategraph/internal/graph"
 	"stategraph/internal/refusal"
+	"stategraph/internal/throttle"
 )
 
 const (
@@ -30,11 +31,11 @@ func (a *api) backendRoutes() []route {
 	locking := map[int]reflect.Type{http.StatusOK: nil, http.StatusLocked: lockInfo, http.StatusConflict: lockInfo}
 	lock, unlock := handler{handle: asLock(a.lock), body: lockInfo, answers: locking}, handler{handle: asLock(a.unlock), body: lockInfo, answers: locking}
 	return []route{{
-		method: http.MethodGet, path: backendPath, id: "backendGet", summary: "The http backend: read the state", needs: auth.Plan, params: state, lane: files,
+		method: http.MethodGet, path: backendPath, id: "backendGet", summary: "The http backend: read the state", needs: auth.Plan, params: state, lane: throttle.Files,
 		handler: handler{handle: a.pull, answers: map[int]reflect.Type{http.StatusOK: file, http.StatusNoContent: nil}},
 	}, {
 		method: http.MethodPost, path: backendPath, id: "backendPut", summary: "The http backend: write the state", needs: auth.Apply,
-		params: []param{stateParam, lockIDParam}, lane: files,
+		params: []param{stateParam, lockIDParam}, lane: throttle.Files,
 		handler: handler{handle: a.push, body: file, answers: map[int]reflect.Type{http.StatusOK: nil}},
 	},
 		{method: methodLock, path: backendPath, id: "backendLock", summary: "The http backend: lock the state", needs: auth.Plan, params: state, handler: lock},

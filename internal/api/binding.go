@@ -8,6 +8,7 @@ import (
 	"stategraph/internal/graph"
 	"stategraph/internal/refusal"
 	"stategraph/internal/repo"
+	"stategraph/internal/throttle"
 )
 
 // BindRequest asks that a state be that of a dirspace: its own workspace, in a repository's directory.
@@ -19,7 +20,7 @@ type BindRequest struct {
 func (a *api) bindingRoutes() []route {
 	const path = "/states/{state}/binding"
 	return []route{{
-		method: http.MethodPost, path: path, id: "bindState", needs: auth.Admin, params: []param{stateParam}, lane: files,
+		method: http.MethodPost, path: path, id: "bindState", needs: auth.Admin, params: []param{stateParam}, lane: throttle.Files,
 		summary: "Bind a state to a dirspace, whose pull requests can then read and change it",
 		handler: taking(http.StatusOK, func(ctx context.Context, c *call, r BindRequest) (graph.State, error) {
 			st, err := a.state(ctx, c, auth.Admin)

@@ -10,6 +10,7 @@ import (
 	"stategraph/internal/query"
 	"stategraph/internal/refusal"
 	"stategraph/internal/tfstate"
+	"stategraph/internal/throttle"
 )
 
 // QueryRequest is SQL to run.
@@ -25,7 +26,7 @@ var (
 
 func (a *api) graphRoutes() []route {
 	return []route{{
-		method: http.MethodPost, path: "/query", id: "query", summary: "Run read-only SQL", needs: auth.Read, lane: unlimited,
+		method: http.MethodPost, path: "/query", id: "query", summary: "Run read-only SQL", needs: auth.Read, lane: throttle.Unlimited,
 		handler: taking(http.StatusOK, func(ctx context.Context, c *call, r QueryRequest) (query.Result, error) {
 			return a.Query.Run(ctx, c.tenant(), r.SQL, r.Limit)
 		}),
@@ -40,7 +41,7 @@ func (a *api) graphRoutes() []route {
 		}),
 	}, {
 		method: http.MethodGet, path: "/search", id: "search", summary: "Find instances by address or attribute", needs: auth.Read,
-		params: []param{textParam, withinParam}, lane: reads,
+		params: []param{textParam, withinParam}, lane: throttle.Reads,
 		handler: listing(func(ctx context.Context, c *call, p page.Request) (page.Page[graph.Match], error) {
 			state, err := a.within(ctx, c)
 			if err != nil {
@@ -50,7 +51,7 @@ func (a *api) graphRoutes() []route {
 		}),
 	}, {
 		method: http.MethodGet, path: "/states/{state}/blast-radius", id: "blastRadius", needs: auth.Read,
-		summary: "List every instance that depends on an address, the nearest first", params: []param{stateParam, addressParam}, lane: reads,
+		summary: "List every instance that depends on an address, the nearest first", params: []param{stateParam, addressParam}, lane: throttle.Reads,
 		handler: listing(a.blastRadius),
 	}}
 }

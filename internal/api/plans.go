@@ -8,13 +8,14 @@ import (
 	"stategraph/internal/auth"
 	"stategraph/internal/graph"
 	"stategraph/internal/scope"
+	"stategraph/internal/throttle"
 	"stategraph/internal/txn"
 )
 
 // planRoutes are the calls of [txn.Store].
 func (a *api) planRoutes() []route {
 	return []route{{
-		method: http.MethodGet, path: "/states/{state}/outline", id: "outlineState", needs: auth.Plan, params: []param{stateParam}, lane: files,
+		method: http.MethodGet, path: "/states/{state}/outline", id: "outlineState", needs: auth.Plan, params: []param{stateParam}, lane: throttle.Files,
 		summary: "List a state's nodes as they were last applied, and the resource locks on it",
 		handler: answering(http.StatusOK, func(ctx context.Context, c *call) (scope.Outline, error) {
 			st, err := a.state(ctx, c, auth.Plan)
@@ -24,7 +25,7 @@ func (a *api) planRoutes() []route {
 			return a.Graph.Outline(ctx, st)
 		}),
 	}, {
-		method: http.MethodPost, path: "/snapshots", id: "snapshotState", needs: auth.Plan, lane: files,
+		method: http.MethodPost, path: "/snapshots", id: "snapshotState", needs: auth.Plan, lane: throttle.Files,
 		summary: "Get some nodes of a state as a state file, secrets included",
 		handler: handler{handle: a.snapshot, body: reflect.TypeFor[txn.Selection](), answers: map[int]reflect.Type{http.StatusOK: reflect.TypeFor[stateFile]()}},
 	}, {
@@ -40,7 +41,7 @@ func (a *api) planRoutes() []route {
 			return a.Graph.Admit(ctx, c.caller(auth.Apply), admission)
 		}),
 	}, {
-		method: http.MethodPost, path: "/deliveries", id: "deliverStates", needs: auth.Apply, lane: files,
+		method: http.MethodPost, path: "/deliveries", id: "deliverStates", needs: auth.Apply, lane: throttle.Files,
 		summary: "Merge what an apply has written and, with an outcome, end its transaction",
 		handler: accepting(graph.MaxDelivery, func(ctx context.Context, c *call, d txn.Delivery) error {
 			return a.Graph.Deliver(ctx, c.caller(auth.Apply), d)

@@ -11,6 +11,7 @@ import (
 	"stategraph/internal/charset"
 	"stategraph/internal/page"
 	"stategraph/internal/refusal"
+	"stategraph/internal/throttle"
 )
 
 const (
@@ -32,7 +33,7 @@ type route struct {
 	// needs is checked before the handler is called. Which states the key may plan or apply is left to that.
 	needs  auth.Capability
 	params []param
-	lane   lane
+	lane   throttle.Lane
 	handler
 }
 

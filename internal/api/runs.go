@@ -11,6 +11,7 @@ import (
 	"stategraph/internal/page"
 	"stategraph/internal/protocol"
 	"stategraph/internal/run"
+	"stategraph/internal/throttle"
 )
 
 var (
@@ -24,7 +25,7 @@ var (
 func (a *api) runRoutes() []route {
 	return []route{{
 		method: http.MethodGet, path: "/runs", id: "listRuns", summary: "List the runs, the newest first", needs: auth.Read,
-		params: []param{repositoryParam, pullParam, runKindParam, runStatusParam}, lane: reads,
+		params: []param{repositoryParam, pullParam, runKindParam, runStatusParam}, lane: throttle.Reads,
 		handler: listing(func(ctx context.Context, c *call, p page.Request) (page.Page[run.Overview], error) {
 			f := run.Filter{Repository: c.text(repositoryParam), Pull: c.number(pullParam), Kind: protocol.Kind(c.text(runKindParam)), Status: c.text(runStatusParam)}
 			return run.List(ctx, a.Pool, c.tenant(), f, p)
@@ -34,7 +35,7 @@ func (a *api) runRoutes() []route {
 		handler: answering(http.StatusOK, a.run),
 	}, {
 		method: http.MethodGet, path: "/runs/{run}/log", id: "getRunLog", summary: "Get the log of a run's latest attempt, so far", needs: auth.Read,
-		params: []param{runParam}, lane: unlimited,
+		params: []param{runParam}, lane: throttle.Unlimited,
 		handler: handler{handle: a.log, answers: map[int]reflect.Type{http.StatusOK: reflect.TypeFor[plainText]()}},
 	}, {
 		method: http.MethodGet, path: "/locks", id: "listLocks", summary: "List the locks on dirspaces and states, the oldest first", needs: auth.Read,

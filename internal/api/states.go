@@ -16,6 +16,7 @@ import (
 	"stategraph/internal/page"
 	"stategraph/internal/refusal"
 	"stategraph/internal/tfstate"
+	"stategraph/internal/throttle"
 )
 
 // StateRequest asks for a new, empty state.
@@ -52,11 +53,11 @@ func (a *api) stateRoutes() []route {
 		handler: taking(http.StatusCreated, a.createState),
 	}, {
 		method: http.MethodPost, path: "/imports", id: "importState", summary: "Make a state file the latest version of a state", needs: auth.Apply,
-		params: []param{nameParam, workspaceParam, groupParam, locationParam, dirParam}, lane: files,
+		params: []param{nameParam, workspaceParam, groupParam, locationParam, dirParam}, lane: throttle.Files,
 		handler: importing,
 	}, {
 		method: http.MethodGet, path: "/states/{state}", id: "getState", summary: "Describe a state, and count what it holds", needs: auth.Read,
-		params: []param{stateParam}, lane: reads,
+		params: []param{stateParam}, lane: throttle.Reads,
 		handler: answering(http.StatusOK, func(ctx context.Context, c *call) (graph.Summary, error) {
 			st, err := a.state(ctx, c, auth.Read)
 			if err != nil {
@@ -66,7 +67,7 @@ func (a *api) stateRoutes() []route {
 		}),
 	}, {
 		method: http.MethodDelete, path: "/states/{state}", id: "deleteState", summary: "Delete a state. Its history stays", needs: auth.Admin,
-		params: []param{stateParam, forceParam}, lane: files,
+		params: []param{stateParam, forceParam}, lane: throttle.Files,
 		handler: answering(http.StatusOK, func(ctx context.Context, c *call) (graph.Transaction, error) {
 			st, err := a.state(ctx, c, auth.Admin)
 			if err != nil {
@@ -76,7 +77,7 @@ func (a *api) stateRoutes() []route {
 		}),
 	}, {
 		method: http.MethodGet, path: "/states/{state}/export", id: "exportState", summary: "Get a state as a standard state file, secrets included", needs: auth.Plan,
-		params: []param{stateParam, atParam}, lane: files,
+		params: []param{stateParam, atParam}, lane: throttle.Files,
 		handler: handler{answers: map[int]reflect.Type{http.StatusOK: reflect.TypeFor[stateFile]()}, handle: func(ctx context.Context, c *call) error {
 			st, err := a.state(ctx, c, auth.Plan)
 			if err != nil {

@@ -7,6 +7,7 @@ import (
 	"stategraph/internal/auth"
 	"stategraph/internal/graph"
 	"stategraph/internal/page"
+	"stategraph/internal/throttle"
 )
 
 var (
@@ -26,7 +27,7 @@ func (a *api) transactionRoutes() []route {
 	one := []param{transactionParam}
 	return []route{{
 		method: http.MethodGet, path: "/transactions", id: "listTransactions", summary: "List the transactions, the newest first", needs: auth.Read,
-		params: []param{withinParam, txStatusParam}, lane: reads,
+		params: []param{withinParam, txStatusParam}, lane: throttle.Reads,
 		handler: listing(func(ctx context.Context, c *call, p page.Request) (page.Page[graph.Transaction], error) {
 			state, err := a.within(ctx, c)
 			if err != nil {
@@ -39,7 +40,7 @@ func (a *api) transactionRoutes() []route {
 		handler: answering(http.StatusOK, a.transaction),
 	}, {
 		method: http.MethodGet, path: "/transactions/{transaction}/changes", id: "listChanges", summary: "List what a transaction changed", needs: auth.Read,
-		params: one, lane: reads,
+		params: one, lane: throttle.Reads,
 		handler: listing(func(ctx context.Context, c *call, p page.Request) (page.Page[graph.Change], error) {
 			t, err := a.transaction(ctx, c)
 			if err != nil {

@@ -34,6 +34,7 @@ func (tm team) tour() []visit {
 		{id: "describe", request: "GET /openapi.json"},
 		{id: "getInfo", request: "GET /info"},
 		{id: "listTenants", request: "GET /tenants"},
+		{id: "createSignInLink", request: "POST /sign-in-links"},
 		{id: "listViews", request: "GET /sql/schema"},
 		{id: "createTenant", needs: operatorOnly, request: "POST /tenants", body: `{"name": "third"}`},
 

@@ -26,6 +26,7 @@ import (
 	"stategraph/internal/query"
 	"stategraph/internal/testkit/must"
 	tf "stategraph/internal/tfstate/statetest"
+	"stategraph/internal/throttle"
 )
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
@@ -45,7 +46,7 @@ func newWorld(t *testing.T) *world {
 	keys := keytest.Open(t, pool)
 	w := &world{t: t, Services: Services{
 		Pool: pool, Auth: auth.Service{Pool: pool}, Graph: &graph.Store{Pool: pool, Keys: keys}, Query: query.New(pool, keys, 0),
-		Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		Limits: throttle.New(), LinkURL: func(secret string) string { return "https://example.com/" + secret }, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}}
 	router := chi.NewRouter()
 	router.Mount(Prefix, New(w.Services))

@@ -49,14 +49,30 @@ type Grant struct {
 	Tenant     tenant.Tenant `json:"tenant"`
 	Capability Capability    `json:"capability" jsonschema:"enum=read,enum=plan,enum=apply,enum=admin"`
 	States     []string      `json:"states" jsonschema_description:"Patterns for the states that it may plan or apply."`
+
+	// byRole is true if no key narrows it.
+	byRole bool
 }
 
 // Require refuses a grant that lacks a capability.
 func (g Grant) Require(c Capability) error {
-	if !g.Capability.Includes(c) {
-		return refusal.Forbidden.Errorf("this needs the capability %s in the tenant %s, and the key has %s: ask an admin for another key", c, g.Tenant.Name, g.Capability)
+	switch {
+	case g.Capability.Includes(c):
+		return nil
+	case g.byRole:
+		return refusal.Forbidden.Errorf("this needs the role %s in the tenant %s, and yours is %s: ask an admin to raise it", c, g.Tenant.Name, g.Capability)
 	}
-	return nil
+	return refusal.Forbidden.Errorf("this needs the capability %s in the tenant %s, and the key has %s: ask an admin for another key", c, g.Tenant.Name, g.Capability)
+}
+
+// RequireEverywhere refuses a grant that lacks a capability, or has it only on some states. It is for what acts on
+// pull requests and drift schedules, whose dirspaces a pattern for states does not name.
+func (g Grant) RequireEverywhere(c Capability) error {
+	if err := g.Require(c); err != nil || c == Read || g.Capability == Admin || slices.Contains(g.States, everyState) {
+		return err
+	}
+	return refusal.Forbidden.Errorf("the key may %s only the states %s, and this needs one for all: ask an admin for another key",
+		g.Capability, strings.Join(g.States, ", "))
 }
 
 // RequireOn refuses a grant that lacks a capability on one workspace of a state.
@@ -78,7 +94,7 @@ func matches(pattern, name string) bool {
 	return ok
 }
 
-// Principal is who is calling.
+// Principal is who is calling. For someone who signed in without a key, Key holds nothing but Operator.
 type Principal struct {
 	User           string    `json:"user"`
 	ServiceAccount bool      `json:"service_account"`
@@ -88,6 +104,9 @@ type Principal struct {
 
 	userID uuid.UUID
 }
+
+// ID is that of the key, or else of the user.
+func (p Principal) ID() uuid.UUID { return cmp.Or(p.Key.ID, p.userID) }
 
 // grantFor picks the grant of a tenant by its name or id, or the only one if ref is empty.
 func (p Principal) grantFor(ref string) (Grant, error) {

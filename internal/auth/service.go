@@ -25,6 +25,10 @@ func hashOf(secret string) []byte {
 
 // Authenticate finds who has a key. Nothing is cached, so a revocation holds at once on every server.
 func (s Service) Authenticate(ctx context.Context, secret string) (Principal, error) {
+	return s.holderOf(ctx, hashOf(secret))
+}
+
+func (s Service) holderOf(ctx context.Context, keyHash []byte) (Principal, error) {
 	var (
 		p                       Principal
 		g                       Grant
@@ -38,7 +42,7 @@ func (s Service) Authenticate(ctx context.Context, secret string) (Principal, er
 			t.id, t.name, t.created_at, g.capability, g.states, g.revoked_at IS NOT NULL, m.role
 		FROM api_keys k JOIN users u ON u.id = k.user_id JOIN key_grants g ON g.key_id = k.id JOIN tenants t ON t.id = g.tenant_id
 			LEFT JOIN memberships m ON (m.tenant_id, m.user_id) = (t.id, u.id)
-		WHERE k.hash = $1 ORDER BY t.name`, hashOf(secret))
+		WHERE k.hash = $1 ORDER BY t.name`, keyHash)
 	_, err := pgx.ForEachRow(rows, []any{&p.userID, &p.User, &p.ServiceAccount, &p.Key.ID, &p.Key.Name, &p.Key.Operator, &p.Key.ExpiresAt, &expired,
 		&g.Tenant.ID, &g.Tenant.Name, &g.Tenant.CreatedAt, &g.Capability, &g.States, &revoked, &role}, func() error {
 		if found = true; !revoked && role != nil {
@@ -59,8 +63,12 @@ func (s Service) Authenticate(ctx context.Context, secret string) (Principal, er
 	case expired:
 		return Principal{}, refusal.Unauthenticated.Errorf("the API key expired at %s: ask an admin for another", p.Key.ExpiresAt.UTC().Format(time.RFC3339))
 	}
-	p.Key.Operator = p.Key.Operator && slices.ContainsFunc(p.Grants, func(g Grant) bool { return g.Tenant.Name == tenant.OperatorName && g.Capability == Admin })
+	p.Key.Operator = p.Key.Operator && slices.ContainsFunc(p.Grants, Grant.runsServer)
 	return p, nil
+}
+
+func (g Grant) runsServer() bool {
+	return g.Tenant.Name == tenant.OperatorName && g.Capability == Admin
 }
 
 // Enter returns what a caller may do in the tenant with a name or an id, or in its only one if ref is empty. An

@@ -25,6 +25,7 @@ import (
 	"stategraph/internal/testkit/must"
 	"stategraph/internal/testkit/verify"
 	tf "stategraph/internal/tfstate/statetest"
+	"stategraph/internal/throttle"
 	"stategraph/internal/txn"
 	"stategraph/lockmgr"
 )
@@ -63,7 +64,7 @@ func TestFaultsAreTriedAgainAndAreNoRefusals(t *testing.T) {
 // BenchmarkFiveOfTenThousand is the store's share of a small change to a large state, over HTTP.
 func BenchmarkFiveOfTenThousand(b *testing.B) {
 	ctx, pool := b.Context(), pgtest.New(b)
-	services := api.Services{Pool: pool, Auth: auth.Service{Pool: pool}, Graph: &graph.Store{Pool: pool, Keys: keytest.Open(b, pool)}, Log: slog.Default()}
+	services := api.Services{Pool: pool, Auth: auth.Service{Pool: pool}, Graph: &graph.Store{Pool: pool, Keys: keytest.Open(b, pool)}, Limits: throttle.New(), Log: slog.Default()}
 	var key string
 	must.Do(services.Auth.FirstOperatorKey(ctx, func(secret string) error { key = secret; return nil }))
 	router := chi.NewRouter()

@@ -3,8 +3,10 @@
 package refusal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 )
 
 // Kind is the reason for a refusal, in a word that programs can test.
@@ -49,3 +51,19 @@ func KindOf(err error) Kind {
 	}
 	return ""
 }
+
+var statuses = map[Kind]int{
+	Invalid:         http.StatusBadRequest,
+	Unauthenticated: http.StatusUnauthorized,
+	Forbidden:       http.StatusForbidden,
+	NotFound:        http.StatusNotFound,
+	Conflict:        http.StatusConflict,
+	TooLarge:        http.StatusRequestEntityTooLarge,
+	Locked:          http.StatusLocked,
+	Busy:            http.StatusTooManyRequests,
+	Unavailable:     http.StatusServiceUnavailable,
+	TimedOut:        http.StatusGatewayTimeout,
+}
+
+// Status is the HTTP status that says this. For what is no refusal, it is that of a fault.
+func (k Kind) Status() int { return cmp.Or(statuses[k], http.StatusInternalServerError) }

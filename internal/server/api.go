@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"net/http"
 	"os"
 	"path/filepath"
 
@@ -10,9 +9,11 @@ import (
 
 	"stategraph/internal/api"
 	"stategraph/internal/auth"
+	"stategraph/internal/console/signin"
 	"stategraph/internal/graph"
 	"stategraph/internal/query"
 	"stategraph/internal/secretfile"
+	"stategraph/internal/throttle"
 )
 
 // Auth keeps the users and their API keys.
@@ -33,17 +34,19 @@ func (s *server) makeAdminKey(ctx context.Context) error {
 	})
 }
 
-// api has a pool of its own, so that no tenant's calls can keep webhooks and workers from the database.
-func (s *server) api() (http.Handler, error) {
+// front is what the API and the console are both a front for. It has a pool of its own, so that no tenant's calls
+// can keep webhooks and workers from the database.
+func (s *server) front() (api.Services, error) {
 	config := s.store.Pool.Config()
-	config.MaxConns = int32(api.Connections)
+	config.MaxConns = int32(throttle.Connections)
 	pool, err := pgxpool.NewWithConfig(context.Background(), config)
 	if err != nil {
-		return nil, err
+		return api.Services{}, err
 	}
 	s.store.apiPool = pool
-	return api.New(api.Services{
-		Pool: pool, Auth: auth.Service{Pool: pool}, Graph: &graph.Store{Pool: pool, Keys: s.store.Keys},
-		Query: query.New(pool, s.store.Keys, s.QueryTimeout), Discover: s.inbox.Discover, Version: s.Version, Log: s.Log,
-	}), nil
+	return api.Services{
+		Pool: pool, Auth: auth.Service{Pool: pool}, Graph: &graph.Store{Pool: pool, Keys: s.store.Keys}, Query: query.New(pool, s.store.Keys, s.QueryTimeout),
+		Limits: throttle.New(), Discover: s.inbox.Discover, Version: s.Version, Log: s.Log,
+		LinkURL: func(secret string) string { return signin.LinkURL(s.baseURL, secret) },
+	}, nil
 }

@@ -2,6 +2,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -41,6 +43,7 @@ func Run(ctx context.Context, cfg Config, ready func(url string)) (err error) {
 	}
 	defer listener.Close()
 	s.localURL = localURL(listener.Addr().(*net.TCPAddr))
+	s.baseURL = strings.TrimRight(cmp.Or(s.PublicURL, s.localURL), "/")
 
 	if s.store, err = open(ctx, cfg.Storage, cfg.Log, false); err != nil {
 		return err
@@ -122,7 +125,7 @@ func (s *server) serve(ctx context.Context, listener net.Listener, ready func(ur
 	if !s.NoWorker {
 		working.Go(func() { ended <- s.work(ctx) })
 	}
-	s.Log.Info("listening", "url", s.localURL, "public_url", s.page.BaseURL)
+	s.Log.Info("listening", "url", s.localURL, "public_url", s.baseURL)
 	ready(s.localURL)
 
 	var failure error

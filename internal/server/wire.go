@@ -1,11 +1,9 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -35,7 +33,8 @@ type server struct {
 	allowlist     repo.Allowlist
 	installations *installation.Registry
 	store         *Store
-	localURL      string
+	// localURL is where this process reaches its own listener, and baseURL where people do, with no slash at its end.
+	localURL, baseURL string
 	// ownToken enrols the built-in worker, and never leaves the process.
 	ownToken string
 	closing  chan struct{}
@@ -53,7 +52,7 @@ type server struct {
 func (s *server) wire(mirrors *gitcache.Cache) (err error) {
 	pool, queue := s.store.Pool, s.store.Jobs
 	forge := installation.Router{Registry: s.installations}
-	s.page = &logpage.Page{BaseURL: strings.TrimRight(cmp.Or(s.PublicURL, s.localURL), "/"), DB: pool, Keys: s.store.Keys, Log: s.Log}
+	s.page = &logpage.Page{BaseURL: s.baseURL, DB: pool, Keys: s.store.Keys, Log: s.Log}
 	s.runs = &run.Queue{Pool: pool, Jobs: queue, Keys: s.store.Keys, Lease: s.Lease}
 	s.sender = &outbox.Sender{Pool: pool, Queue: queue, Forge: forge, Log: s.Log}
 	s.orchestrator = &orchestrator.Orchestrator{
@@ -91,11 +90,15 @@ func (s *server) routes() (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	public, err := s.api()
+	front, err := s.front()
 	if err != nil {
 		return nil, err
 	}
-	identity := &issuer.Issuer{URL: s.page.BaseURL, Keys: s.store.SigningKeys(), Log: s.Log}
+	pages, err := s.console(front)
+	if err != nil {
+		return nil, err
+	}
+	identity := &issuer.Issuer{URL: s.baseURL, Keys: s.store.SigningKeys(), Log: s.Log}
 	workers := &workerapi.API{
 		DefaultTokens: []string{s.ownToken, s.WorkerToken}, Bindings: s.Bindings, TimeLimit: s.RunTimeout,
 		Queue: s.runs, Bell: &s.bell, Sources: s.orchestrator.Analyzer, Gate: s, Issuer: identity, Closing: s.closing, Log: s.Log,
@@ -109,8 +112,9 @@ func (s *server) routes() (http.Handler, error) {
 	r.Method(http.MethodGet, logpage.Route, s.page)
 	r.Get(issuer.DiscoveryRoute, identity.ServeDiscovery)
 	r.Get(issuer.KeysRoute, identity.ServeKeys)
-	r.Mount(api.Prefix, public)
+	r.Mount(api.Prefix, api.New(front))
 	r.Mount(protocol.Prefix, workers.Handler())
+	r.Mount("/", pages)
 	return r, nil
 }
 
