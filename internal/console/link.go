@@ -2,6 +2,7 @@ package console
 
 import (
 	"net/url"
+	"path"
 	"strconv"
 	"strings"
 )
@@ -11,12 +12,12 @@ type Link string
 
 // With sets a parameter of the query, or removes it if the value is empty.
 func (l Link) With(name, value string) Link {
-	path, raw, _ := strings.Cut(string(l), "?")
+	base, raw, _ := strings.Cut(string(l), "?")
 	query, _ := url.ParseQuery(raw) // What does not parse is left out.
 	if query.Set(name, value); value == "" {
 		query.Del(name)
 	}
-	return Link(strings.TrimSuffix(path+"?"+query.Encode(), "?"))
+	return Link(strings.TrimSuffix(base+"?"+query.Encode(), "?"))
 }
 
 // Root links to a path outside any tenant. Text that could be "." or ".." belongs in the query instead.
@@ -48,10 +49,14 @@ func (c *Call) Absolute(l Link) string {
 
 // Local returns an address that a visitor gave if it is within the console, and otherwise the console's first page.
 func (c *Call) Local(address string) Link {
-	// Browsers read a backslash as a slash, and drop tabs and line breaks, which Parse refuses.
 	u, err := url.Parse(address)
-	if err != nil || !strings.HasPrefix(address, string(c.Root())) || strings.HasPrefix(address, "//") || strings.Contains(u.Path, `\`) {
+	if err != nil || u.Scheme != "" || u.Host != "" {
 		return c.Root()
 	}
-	return Link(address)
+	// Written anew, since browsers read a backslash as a slash and drop tabs.
+	local := url.URL{Path: path.Clean(u.Path), RawQuery: u.RawQuery}
+	if !strings.HasPrefix(local.EscapedPath(), string(c.Root())) {
+		return c.Root()
+	}
+	return Link(local.RequestURI())
 }
