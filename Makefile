@@ -25,9 +25,10 @@ test: ## Run the tests, the end-to-end scenarios included
 	@scripts/setup $(TEST_TOOLS)
 	go test -count=1 -timeout 20m ./...
 
-system: ## Check conformance to GitHub's API, play the rest of the scenarios, and drift, on GitLab, then test the graph engine's pitfalls
-	@scripts/setup $(TEST_TOOLS) octokit
+system: ## Check conformance to GitHub's API, use the console in Chromium, play the rest of the scenarios, and drift, on GitLab, then test the graph engine's pitfalls
+	@scripts/setup $(TEST_TOOLS) octokit chromium
 	go test -tags system -count=1 ./e2e/conformance
+	go test -tags system -count=1 -p 1 ./e2e/browser
 	go test -tags system -count=1 -timeout 20m -run '^TestSystem' ./e2e
 	go test -count=1 -timeout 20m ./e2e/drift -forge gitlab
 	go test -tags system -count=1 -timeout 20m -parallel 4 ./e2e/pitfalls

@@ -1,5 +1,5 @@
-// Package scripts_test checks the downloads of scripts/setup against a local server that is laid out like the
-// makers' own.
+// Package scripts_test checks scripts/setup against a local server that is laid out like the makers' own, and against
+// a stand-in for apt.
 package scripts_test
 
 import (
@@ -114,5 +114,37 @@ func TestReleasesAreInstalledOnlyIfTheirChecksumMatches(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestChromiumIsInstalledUnlessItIsASnap(t *testing.T) {
+	for _, c := range []struct {
+		name, version, description, says string
+		ok, installs                     bool
+	}{
+		{name: "recent", version: "Chromium 140.0.1", ok: true},
+		{name: "too old", version: "Chromium 90.0.1", says: "chromium is ready (system)", ok: true, installs: true},
+		{name: "on Ubuntu", description: "Transitional package - chromium-browser -> chromium snap", says: "only as a snap"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			script := func(body string) *fstest.MapFile {
+				return &fstest.MapFile{Data: []byte("#!/bin/sh\n" + body + "\n"), Mode: 0o755}
+			}
+			shadow := t.TempDir()
+			if err := os.CopyFS(shadow, fstest.MapFS{
+				"browser": program(c.version), "packaged": program("Chromium 141.0.1"), "apt-cache": program(c.description),
+				"apt-get": script(`case "$*" in install*" chromium") mv "${0%/*}/packaged" "$CHROMIUM" ;; esac`),
+				"sudo":    script(`shift; exec "$@"`),
+			}); err != nil {
+				t.Fatal(err)
+			}
+			cmd := exec.CommandContext(t.Context(), "./setup", "chromium")
+			cmd.Env = append(os.Environ(), "PATH="+shadow+":"+os.Getenv("PATH"), "SETUP_METHODS=system", "CHROMIUM="+filepath.Join(shadow, "browser"))
+			out, err := cmd.CombinedOutput()
+			_, moved := os.Stat(filepath.Join(shadow, "packaged"))
+			if (err == nil) != c.ok || (moved != nil) != c.installs || !bytes.Contains(out, []byte(c.says)) {
+				t.Errorf("setup: %v; the package: %v\n%s", err, moved, out)
+			}
+		})
 	}
 }
