@@ -51,27 +51,14 @@ func newQueryCommand() *cobra.Command {
 		if r.format == "json" {
 			return printJSON(r.OutOrStdout(), asObjects(result))
 		}
-		return r.print(asTable(result))
+		return r.print(result.Table())
 	})
-}
-
-// columnNames numbers those that repeat, as an object has room for only one of each.
-func columnNames(result query.Result) []string {
-	names, taken := make([]string, len(result.Columns)), map[string]bool{}
-	for i, c := range result.Columns {
-		names[i] = c.Name
-		for n := 2; taken[names[i]]; n++ {
-			names[i] = c.Name + "_" + strconv.Itoa(n)
-		}
-		taken[names[i]] = true
-	}
-	return names
 }
 
 // asObjects writes the rows by hand, to keep the columns' order.
 func asObjects(result query.Result) []json.RawMessage {
 	var keys [][]byte
-	for _, name := range columnNames(result) {
+	for _, name := range result.Names() {
 		key, _ := json.Marshal(name) // A string always encodes.
 		keys = append(keys, append(key, ':'))
 	}
@@ -84,19 +71,6 @@ func asObjects(result query.Result) []json.RawMessage {
 		objects[n] = fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(",")))
 	}
 	return objects
-}
-
-func asTable(result query.Result) table.Table {
-	return columns[[]json.RawMessage]{header: columnNames(result), cells: func(row []json.RawMessage) []string {
-		cells := make([]string, len(row))
-		for i, value := range row {
-			// A string loses its quotes, and null leaves the cell empty.
-			if json.Unmarshal(value, &cells[i]) != nil {
-				cells[i] = string(value)
-			}
-		}
-		return cells
-	}}.of(result.Rows)
 }
 
 func newSQLCommand() *cobra.Command {

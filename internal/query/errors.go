@@ -88,13 +88,13 @@ func (s *Service) explain(ctx context.Context, stmt statement, failed *statement
 	}
 
 	message := shorten(e.Message)
-	if position := int(e.Position) - failed.shift; position > 0 {
-		message = stmt.place(offsetOf(string(stmt), position)) + message
-	}
 	for _, more := range []string{e.Detail, hint} {
 		if more != "" {
 			message += "; " + shorten(strings.TrimSuffix(more, "."))
 		}
+	}
+	if position := int(e.Position) - failed.shift; position > 0 {
+		return stmt.place(offsetOf(string(stmt), position)).refuse(kind, "%s", message)
 	}
 	return kind.Errorf("%s", message)
 }

@@ -96,12 +96,12 @@ func screen(ctx context.Context, sess *session, stmt statement) error {
 	place := stmt.place(culprit.offset)
 	switch kind := names[culprit.name]; kind {
 	case functionName:
-		return refusal.Forbidden.Errorf("%sthe function %s is not allowed; a query can call only functions that compute a value, and none that show or change the database itself",
-			place, culprit.name)
+		return place.refuse(refusal.Forbidden, "the function %s is not allowed; a query can call only functions that compute a value, and none that show or change the database itself",
+			culprit.name)
 	case catalogName, schemaName:
-		return refusal.Forbidden.Errorf("%sthe %s %s is not allowed; a query can only read the views: %s", place, kind, culprit.name, seeSchema)
+		return place.refuse(refusal.Forbidden, "the %s %s is not allowed; a query can only read the views: %s", kind, culprit.name, seeSchema)
 	default:
-		return refusal.Forbidden.Errorf(`%sa name cannot be written as U&"..."; write its characters as they are`, place)
+		return place.refuse(refusal.Forbidden, `a name cannot be written as U&"..."; write its characters as they are`)
 	}
 }
 

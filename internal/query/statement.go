@@ -1,7 +1,6 @@
 package query
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,7 +35,7 @@ func readStatement(sql string) (statement, error) {
 		case token == ";":
 			end = min(end, at)
 		case end < at:
-			return "", refusal.Forbidden.Errorf("%sa second statement starts here; send one query at a time", statement(sql).place(at))
+			return "", statement(sql).place(at).refuse(refusal.Forbidden, "a second statement starts here; send one query at a time")
 		case first == "" && token != "(":
 			first = token
 			if err := checkFirstWord(first, statement(sql).place(at)); err != nil {
@@ -51,16 +50,16 @@ func readStatement(sql string) (statement, error) {
 	return statement(sql[:end]), nil
 }
 
-func checkFirstWord(word, place string) error {
+func checkFirstWord(word string, place Place) error {
 	if slices.Contains(queryWords, strings.ToUpper(word)) {
 		return nil
 	}
 	if hint := diag.DidYouMean(word, queryWords); hint != "" {
-		return refusal.Invalid.Errorf("%ssyntax error at or near %s; %s", place, diag.Quote(word), hint)
+		return place.refuse(refusal.Invalid, "syntax error at or near %s; %s", diag.Quote(word), hint)
 	} else if !identifier.MatchString(word) {
-		return refusal.Invalid.Errorf("%ssyntax error at or near %s; %s", place, diag.Quote(word), onlyReads)
+		return place.refuse(refusal.Invalid, "syntax error at or near %s; %s", diag.Quote(word), onlyReads)
 	}
-	return refusal.Forbidden.Errorf("%s%s is not allowed; %s", place, diag.Quote(word), onlyReads)
+	return place.refuse(refusal.Forbidden, "%s is not allowed; %s", diag.Quote(word), onlyReads)
 }
 
 var (
@@ -105,21 +104,4 @@ func blockComment(s string) (size int, closed bool) {
 		}
 	}
 	return len(s), false
-}
-
-// place starts a message about the text at a byte offset.
-func (s statement) place(offset int) string {
-	before := string(s[:offset])
-	line := before[strings.LastIndexByte(before, '\n')+1:]
-	return fmt.Sprintf("line %d, column %d: ", strings.Count(before, "\n")+1, utf8.RuneCountInString(line)+1)
-}
-
-// offsetOf turns a position of PostgreSQL's, which counts characters from 1, into a byte offset.
-func offsetOf(text string, position int) int {
-	for offset := range text {
-		if position--; position <= 0 {
-			return offset
-		}
-	}
-	return len(text)
 }

@@ -12,6 +12,9 @@ import (
 	"unicode"
 )
 
+// CSVType is the media type of what [Table.WriteCSV] writes.
+const CSVType = "text/csv; charset=utf-8"
+
 // Table is rows under a header.
 type Table struct {
 	Header []string
@@ -53,9 +56,13 @@ var (
 )
 
 // WriteCSV writes RFC 4180. A cell that a spreadsheet would run as a formula gets an apostrophe before it.
+// Without a header it writes only the rows, so a long table can be written in parts.
 func (t Table) WriteCSV(w io.Writer) error {
-	out := csv.NewWriter(w)
-	for _, row := range append([][]string{t.Header}, t.Rows...) {
+	out, rows := csv.NewWriter(w), t.Rows
+	if t.Header != nil {
+		rows = append([][]string{t.Header}, rows...)
+	}
+	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
 			if cells[i] = cell; formula.MatchString(cell) && !number.MatchString(cell) {
