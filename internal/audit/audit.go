@@ -5,7 +5,6 @@ package audit
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -24,7 +23,7 @@ const (
 	Refused Outcome = "refused"
 	// Answered is a command that changed nothing, such as help.
 	Answered Outcome = "answered"
-	// Started, Succeeded, Failed and Lost follow an apply that was allowed.
+	// Started, Succeeded, Failed and Lost follow an apply that was allowed. A [Change] has always succeeded.
 	Started   Outcome = "started"
 	Succeeded Outcome = "succeeded"
 	Failed    Outcome = "failed"
@@ -48,6 +47,8 @@ type Entry struct {
 
 // Details says more of an entry.
 type Details struct {
+	// Subject names what was acted on, where that is no pull request: a member, a key, a state or a schedule.
+	Subject string `json:"subject,omitempty"`
 	// Command is the comment's line.
 	Command   string    `json:"command,omitempty"`
 	Run       uuid.UUID `json:"run,omitzero"`
@@ -70,55 +71,6 @@ func Append(ctx context.Context, tx pgx.Tx, in repo.Repository, entries []Entry)
 	}
 	if err := tx.SendBatch(ctx, batch).Close(); err != nil {
 		return fmt.Errorf("append to the audit record: %w", err)
-	}
-	return nil
-}
-
-// Record is an entry as it was stored.
-type Record struct {
-	At   time.Time `json:"at"`
-	Repo string    `json:"repository"`
-	Entry
-}
-
-// Filter narrows a listing. A zero field leaves everything in.
-type Filter struct {
-	Repository uuid.UUID
-	Pull       int
-	// Actor is matched whatever its case, as the forges do.
-	Actor   string
-	Action  string
-	Outcome Outcome
-	Since   time.Time
-	// Last keeps only that many of the newest.
-	Last int
-}
-
-// Each calls visit with the entries of all tenants, oldest first. Nothing prunes the record, so it is never held whole.
-func Each(ctx context.Context, db postgres.Querier, f Filter, visit func(Record) error) error {
-	rows, _ := db.Query(ctx, `
-		SELECT a.at, `+repo.Label+`, a.pull_number, a.commit_id, a.actor, a.action, a.outcome, a.details
-		FROM (
-			SELECT * FROM audit_entries
-			WHERE ($1::uuid IS NULL OR repository_id = $1) AND $2::bigint IN (0, pull_number)
-				AND lower($3) IN ('', lower(actor)) AND $4 IN ('', action) AND $5 IN ('', outcome) AND at >= $6
-			ORDER BY id DESC LIMIT nullif($7::bigint, 0)
-		) a JOIN repositories r ON r.id = a.repository_id ORDER BY a.id`,
-		uuid.NullUUID{UUID: f.Repository, Valid: f.Repository != uuid.Nil}, f.Pull,
-		postgres.Text(f.Actor), postgres.Text(f.Action), f.Outcome, f.Since, f.Last)
-	defer rows.Close()
-	for rows.Next() {
-		record, err := pgx.RowToStructByPos[Record](rows)
-		if err != nil {
-			return fmt.Errorf("read the audit record: %w", err)
-		}
-		record.At = record.At.UTC()
-		if err := visit(record); err != nil {
-			return err
-		}
-	}
-	if err := rows.Err(); err != nil {
-		return fmt.Errorf("read the audit record: %w", err)
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ type world struct {
 	first repo.Repository
 }
 
-func newWorld(t *testing.T) world {
+func newWorld(t testing.TB) world {
 	t.Helper()
 	w := world{db: pgtest.New(t)}
 	add := func(owner uuid.UUID, to vcs.Repo, entries []audit.Entry) repo.Repository {

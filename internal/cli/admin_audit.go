@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -102,9 +103,9 @@ func (f *auditFlags) list(cmd *cobra.Command, args []string, store *server.Store
 }
 
 func auditRow(r audit.Record) []string {
-	details := slices.Concat([]string{r.Details.Command, strings.Join(r.Details.Dirspaces, ", ")}, r.Details.Reasons)
+	details := slices.Concat([]string{r.Details.Command, r.Details.Subject, strings.Join(r.Details.Dirspaces, ", ")}, r.Details.Reasons)
 	return []string{
-		r.At.Format(time.RFC3339), r.Repo, nonZero(r.Pull), fmt.Sprintf("%.7s", r.Commit), r.Actor, r.Action, string(r.Outcome),
+		r.At.Format(time.RFC3339), cmp.Or(r.Repo, "(tenant "+r.Tenant+")"), nonZero(r.Pull), fmt.Sprintf("%.7s", r.Commit), r.Actor, r.Action, string(r.Outcome),
 		strings.Join(slices.DeleteFunc(details, func(d string) bool { return d == "" }), "; "),
 	}
 }
