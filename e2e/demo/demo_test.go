@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/http/cookiejar"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -127,10 +128,10 @@ func TestOnceTellsTheStory(t *testing.T) {
 		"data-team opened #3", "scope: 1 of 1 resource", "app-team opened #4",
 		"data-team commented on #3: stategraph apply", "app-team commented on #4: stategraph apply", "│ Apply succeeded", "│ Apply succeeded",
 		"network-team opened #5", "│ Plan refused", "locked by #3",
-		"you ran stategraph query", "terraform_data.database  large  data-team", "The demo has stopped",
+		"you ran stategraph query", "terraform_data.database  large  data-team", "without `--once`", "The demo has stopped",
 	)
 	d.end(0)
-	for _, unwanted := range []string{"\x1b", "<!--", "<details", "</", "|--", "```", "level=", "#6"} {
+	for _, unwanted := range []string{"\x1b", "<!--", "<details", "</", "|--", "```", "level=", "#6", "/sign-in"} {
 		if strings.Contains(d.shown.String(), unwanted) {
 			t.Errorf("the output holds %q", unwanted)
 		}
@@ -163,40 +164,57 @@ func TestPipedLinesAreCarriedOutInTurn(t *testing.T) {
 		{"stategraph plan dir:app", []string{"│ Plan: 1 to add"}},
 		{"/status", []string{"stategraph plan: app default"}},
 		{"/help", []string{"/switch N"}},
-		{"/quit", []string{"The demo has stopped"}},
+		{"/console", []string{"/sign-in/link"}},
+		{"/status", nil},
 	}
 	d := start(t, nil)
 	for _, step := range steps {
 		_, err := io.WriteString(d.stdin, step.line+"\n")
 		must(t, err)
 	}
+	must(t, d.stdin.Close())
 	d.expect("you opened #6", "│ Plan: 1 to add")
+	first := d.link()
 	for _, step := range steps {
 		d.expect("> " + step.line)
 		d.expect(step.answers...)
 	}
+	if d.link() == first {
+		t.Error("the input ended with a link that may have been used")
+	}
+	must(t, d.cmd.Process.Signal(syscall.SIGTERM))
 	d.end(0)
 }
 
-func TestWithNoInputItServesLogsUntilASignal(t *testing.T) {
+// link reads on to the next link to the console.
+func (d *demo) link() string {
+	d.t.Helper()
+	d.expect("Open the console", "/sign-in/link")
+	return strings.TrimSpace(d.lines.Text())
+}
+
+func TestWithNoInputItServesTheConsoleUntilASignal(t *testing.T) {
 	d := start(t, nil)
 	must(t, d.stdin.Close())
-	d.expect("There is no more input")
+	link := d.link()
+	before := d.shown.Len()
 
-	resp, err := http.Get(regexp.MustCompile(`http://127\.0\.0\.1:\S+`).FindString(d.shown.String()))
+	jar, err := cookiejar.New(nil)
+	must(t, err)
+	resp, err := (&http.Client{Jar: jar}).Get(link)
 	must(t, err)
 	defer resp.Body.Close()
 	page, err := io.ReadAll(resp.Body)
 	must(t, err)
-	if !strings.Contains(string(page), "terraform_data.private_subnet") {
-		t.Errorf("the first log link gave %s:\n%s", resp.Status, page)
-	}
+	stage.Matches(t, string(page), "Signed in as")
 	if len(d.processes()) == 0 {
 		t.Error("found no PostgreSQL, so none would be found if it were left behind")
 	}
 
 	must(t, d.cmd.Process.Signal(syscall.SIGTERM))
 	d.end(0)
+	// The link was the last thing on the screen.
+	stage.Matches(t, d.shown.String()[before:], `^\s*The demo has stopped`)
 }
 
 func TestInterruptedMidApply(t *testing.T) {
@@ -226,7 +244,9 @@ func TestNamesEveryMissingProgram(t *testing.T) {
 
 func TestOnGitLab(t *testing.T) {
 	t.Parallel()
-	d := start(t, nil, "--forge", "gitlab", "--once")
-	d.expect("stand-in for GitLab", "A merge request gets a plan", "commented on !1", "locked by !1", "merged !2", "locked by !3")
+	d := start(t, nil, "--forge", "gitlab")
+	_, err := io.WriteString(d.stdin, "/quit\n")
+	must(t, err)
+	d.expect("stand-in for GitLab", "A merge request gets a plan", "commented on !1", "locked by !1", "merged !2", "locked by !3", "/sign-in/link", "The demo has stopped")
 	d.end(0)
 }

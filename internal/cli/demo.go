@@ -20,7 +20,8 @@ func newDemoCommand() *cobra.Command {
 		Use:   "demo",
 		Short: "Watch five pull requests go through, then try it yourself",
 		Long: `Run the real server against a stand-in for a forge, on a small sample repository. The demo narrates two
-pull requests that meet at a lock and three that share a directory, and then gives you a prompt for comments of your own.
+pull requests that meet at a lock and three that share a directory, and then gives you a prompt for comments of your own,
+and a link to the web console.
 
 It needs git, PostgreSQL's programs, and tofu or terraform. It needs no account and no network,
 and removes its files when it ends.`,
@@ -45,7 +46,7 @@ and removes its files when it ends.`,
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&once, "once", false, "exit after the story, with no prompt")
+	cmd.Flags().BoolVar(&once, "once", false, "exit after the story, with no prompt and no console")
 	cmd.Flags().StringVar(&forge, "forge", "github", "the `forge` to stand in for: github or gitlab")
 	return cmd
 }

@@ -48,8 +48,7 @@ func Run(ctx context.Context, opts Options) (err error) {
 		}
 	}()
 
-	s := &session{world: w, screen: out}
-	err = s.play(ctx, opts)
+	err = w.play(ctx, out, opts)
 	switch {
 	case err == nil || ctx.Err() == nil:
 		return err
@@ -60,14 +59,25 @@ func Run(ctx context.Context, opts Options) (err error) {
 	return nil
 }
 
-func (s *session) play(ctx context.Context, opts Options) error {
-	if err := s.start(ctx); err != nil {
+func (w *world) play(ctx context.Context, out *screen, opts Options) error {
+	if err := w.start(ctx); err != nil {
 		return err
 	}
-	if err := s.tellStory(ctx); err != nil || opts.Once {
+	s, err := w.session(infra, out)
+	if err != nil {
+		return err
+	}
+	if err := s.tellStory(ctx); err != nil {
 		return s.withLog(err)
 	}
-	if err := s.handOver(ctx); err != nil {
+	if opts.Once {
+		s.say("To see all this in the web console, run the demo without `--once`: it then stays up, and ends with a link.")
+		return nil
+	}
+	if err := s.fillConsole(ctx); err != nil {
+		return s.withLog(err)
+	}
+	if err := s.handOver(ctx, opts.Interactive); err != nil {
 		return s.withLog(err)
 	}
 	return s.withLog(s.prompt(ctx, opts.In, opts.Interactive))

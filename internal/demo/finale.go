@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -52,15 +51,7 @@ func (s *session) finale(ctx context.Context) []scene {
 
 // query shows the answer to some SQL, whose first column must be as wanted.
 func (s *session) query(ctx context.Context, sql string, want ...string) error {
-	key, err := os.ReadFile(s.keyFile)
-	if err != nil {
-		return err
-	}
-	c, err := client.New(s.serverURL, string(key), "")
-	if err != nil {
-		return err
-	}
-	result, err := client.Post[query.Result](ctx, c, client.Call{Path: []string{"query"}}, api.QueryRequest{SQL: sql})
+	result, err := client.Post[query.Result](ctx, s.api, client.Call{Path: []string{"query"}}, api.QueryRequest{SQL: sql})
 	if err != nil {
 		return err
 	}

@@ -28,6 +28,7 @@ const (
 	doClose   verb = "/close"
 	doReopen  verb = "/reopen"
 	doStatus  verb = "/status"
+	doConsole verb = "/console"
 	doHelp    verb = "/help"
 	doQuit    verb = "/quit"
 )
@@ -48,6 +49,7 @@ var slashCommands = []slashCommand{
 	{doClose, "", "Close it without merging"},
 	{doReopen, "", "Open it again"},
 	{doStatus, "", "Show all of its commit statuses"},
+	{doConsole, "", "Print a new link to the web console"},
 	{doHelp, "", "Show this"},
 	{doQuit, "", "Stop the demo and remove its files"},
 }

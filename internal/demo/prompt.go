@@ -25,6 +25,8 @@ func (s *session) prompt(ctx context.Context, in io.Reader, interactive bool) er
 		}
 	}
 
+	// Piped input ends with a link on the screen, as no input does.
+	linkShows := true
 	ask()
 	for {
 		select {
@@ -43,9 +45,11 @@ func (s *session) prompt(ctx context.Context, in io.Reader, interactive bool) er
 				s.print("")
 				return nil
 			case !ok:
-				s.say("There is no more input. The demo stays up until it gets Ctrl-C or SIGTERM.")
 				lines = nil
-				continue
+				if linkShows {
+					continue
+				}
+				line = string(doConsole)
 			case !interactive:
 				s.ask(s.label())
 				s.print(fmt.Sprintf("%.200s", printable(line)))
@@ -55,8 +59,9 @@ func (s *session) prompt(ctx context.Context, in io.Reader, interactive bool) er
 				return nil
 			}
 			if err == nil {
-				err = s.carryOut(r)
+				err = s.carryOut(ctx, r)
 			}
+			linkShows = r.verb == doConsole
 			if err != nil {
 				s.complain(err)
 			}
@@ -80,7 +85,7 @@ func (s *session) label() string {
 var neededStates = map[verb]vcs.PullState{doPush: vcs.Open, doMerge: vcs.Open, doClose: vcs.Open, doReopen: vcs.Closed}
 
 // carryOut does what was asked. An error is for the user to read, and does not end the demo.
-func (s *session) carryOut(r request) error {
+func (s *session) carryOut(ctx context.Context, r request) error {
 	p := s.current
 	if needed, ok := neededStates[r.verb]; ok && p.State() != needed {
 		return fmt.Errorf("%s is %s, and %s is for a pull request that is %s; see /pulls, or /open a new one", s.ref(p.Number()), p.State(), r.verb, needed)
@@ -115,6 +120,8 @@ func (s *session) carryOut(r request) error {
 		return s.changeState("reopened", p.Reopen)
 	case doStatus:
 		s.statuses(p.Number(), s.repo.Statuses(p.Head()))
+	case doConsole:
+		return s.linkToConsole(ctx)
 	case doHelp:
 		s.help()
 	case doNothing, doQuit:

@@ -10,15 +10,12 @@ import (
 	"stategraph/internal/shellword"
 )
 
-// sample holds the repository as it starts, under repo, and the files that the story adds to it, under changes.
-//
 //go:embed all:sample
-var sample embed.FS
+var samples embed.FS
 
 const (
-	repoPath   = "example/infra"
+	owner      = "example"
 	configPath = ".stategraph/config.yml"
-	meetPath   = "services/meet.sh"
 
 	networkTeam = "network-team"
 	appTeam     = "app-team"
@@ -27,23 +24,35 @@ const (
 	visitor = "you"
 )
 
-// roots lists the sample's roots.
+// roots lists those of [infra].
 var roots = []string{"app", "network", "services"}
 
-// sampleRepo returns the repository's first commit, set up for an engine and with a directory in which applies can meet.
-func sampleRepo(engine, meetingPlace string) (sandbox.Files, error) {
-	const dir = "sample/repo"
+// sample names a repository. Its folder has it as it starts, under repo, and the files that are added to it, under changes.
+type sample string
+
+const (
+	// infra is where the story plays, and the prompt.
+	infra sample = "infra"
+	// platform is seen only in the console.
+	platform sample = "platform"
+)
+
+func (s sample) path() string { return owner + "/" + string(s) }
+
+// files returns the first commit, set up for an engine and with a directory for what lies outside git.
+func (s sample) files(engine, demoDir string) (sandbox.Files, error) {
+	dir := "sample/" + string(s) + "/repo"
+	inHCL := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "${", "$${", "%{", "%%{").Replace(demoDir)
+	blanks := strings.NewReplacer(": tofu", ": "+engine, "MEETING_PLACE", shellword.Quote(demoDir), "DEMO_DIR", inHCL)
 	files := sandbox.Files{}
-	err := fs.WalkDir(sample, dir, func(path string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(samples, dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		content, err := sample.ReadFile(path)
-		files[strings.TrimPrefix(path, dir+"/")] = string(content)
+		content, err := samples.ReadFile(path)
+		files[strings.TrimPrefix(path, dir+"/")] = blanks.Replace(string(content))
 		return err
 	})
-	files[configPath] = strings.ReplaceAll(files[configPath], ": tofu", ": "+engine)
-	files[meetPath] = strings.Replace(files[meetPath], "MEETING_PLACE", shellword.Quote(meetingPlace), 1)
 	return files, err
 }
 
@@ -52,9 +61,9 @@ type addition struct {
 	title, path, content string
 }
 
-// sampleAddition adds one of the sample's files.
-func sampleAddition(title, path string) (addition, error) {
-	content, err := sample.ReadFile("sample/changes/" + path)
+// addition adds one of the sample's files.
+func (s sample) addition(title, path string) (addition, error) {
+	content, err := samples.ReadFile("sample/" + string(s) + "/changes/" + path)
 	return addition{title, path, string(content)}, err
 }
 
@@ -72,6 +81,8 @@ func (a addition) root() string {
 	root, _, _ := strings.Cut(a.path, "/")
 	return root
 }
+
+func (a addition) branch() string { return strings.ToLower(strings.ReplaceAll(a.title, " ", "-")) }
 
 func (a addition) by(author string) sandbox.Change {
 	return sandbox.Change{Author: author, Message: a.title, Write: sandbox.Files{a.path: a.content}}

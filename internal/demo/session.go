@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"stategraph/internal/sandbox"
+	"stategraph/internal/vcs"
 )
 
 const (
@@ -18,10 +19,12 @@ const (
 	pollInterval = 20 * time.Millisecond
 )
 
-// session plays people's parts on the forge, and shows what the bot does in return.
+// session plays people's parts in one repository, and shows what the bot does in return.
 type session struct {
 	*world
 	*screen
+	sample sample
+	repo   *sandbox.Repo
 
 	// pulls is in order of number, from 1.
 	pulls []*pullRequest
@@ -29,6 +32,22 @@ type session struct {
 	current *pullRequest
 	// additions counts the changes made up at the prompt.
 	additions int
+}
+
+// session puts a sample on the forge.
+func (w *world) session(sample sample, out *screen) (*session, error) {
+	files, err := sample.files(w.engine, w.dir)
+	if err != nil {
+		return nil, err
+	}
+	repo, err := w.forge.CreateRepo(sample.path(), files)
+	if err != nil {
+		return nil, fmt.Errorf("make the repository %s: %w", sample.path(), err)
+	}
+	for _, user := range []string{networkTeam, appTeam, dataTeam, visitor} {
+		repo.SetRole(user, vcs.RoleWrite)
+	}
+	return &session{world: w, screen: out, sample: sample, repo: repo}, nil
 }
 
 // pullRequest is a pull request, and how much of it has been shown.
@@ -42,7 +61,7 @@ type pullRequest struct {
 }
 
 func (s *session) open(author string, a addition) (*pullRequest, error) {
-	pull, err := s.repo.OpenPull(sandbox.PullOptions{Author: author, Title: a.title, Change: a.by(author)})
+	pull, err := s.repo.OpenPull(sandbox.PullOptions{Author: author, Title: a.title, Source: a.branch(), Change: a.by(author)})
 	if err != nil {
 		return nil, err
 	}
@@ -80,19 +99,28 @@ func (s *session) merge(p *pullRequest, user string) error {
 
 // settle shows the bot's comments as they arrive until it has nothing left to do, and then the statuses that changed.
 func (s *session) settle(ctx context.Context) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("the bot had not finished after %s", patience))
+	err := s.await(ctx, "the bot had not finished", func(ctx context.Context) (bool, error) {
+		// Asked first, so that a comment posted between the two is not missed.
+		idle, err := s.idle(ctx)
+		s.showComments()
+		return idle, err
+	})
+	if err == nil {
+		s.showStatuses()
+	}
+	return err
+}
+
+// await returns once the server has done something. It fails with the complaint if that takes too long.
+func (s *session) await(ctx context.Context, complaint string, done func(context.Context) (bool, error)) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("%s after %s", complaint, patience))
 	defer cancel()
 	tick := time.NewTicker(pollInterval)
 	defer tick.Stop()
 	for {
-		// Asked first, so that a comment posted between the two is not missed.
-		idle, err := s.idle(ctx)
-		if err != nil {
+		if ok, err := done(ctx); err != nil {
 			return cmp.Or(context.Cause(ctx), err)
-		}
-		s.showComments()
-		if idle {
-			s.showStatuses()
+		} else if ok {
 			return nil
 		}
 		select {

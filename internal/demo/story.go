@@ -27,9 +27,6 @@ type scene struct {
 }
 
 func (s *session) story() []scene {
-	merges := func(user string, pull int) func() error {
-		return func() error { return s.merge(s.pulls[pull-1], user) }
-	}
 	return []scene{{
 		title:     "A pull request gets a plan",
 		narration: "Stategraph sees which roots a pull request changes, plans those, and posts the result.",
@@ -54,7 +51,7 @@ func (s *session) story() []scene {
 	}, {
 		title:     "Merging the first frees the second",
 		narration: "The merge releases the lock. #2 is told, and planned again on top of the new `main`. Now it destroys nothing.",
-		act:       merges(networkTeam, 1),
+		act:       s.merges(networkTeam, 1),
 		pull:      2, says: []string{"#1 no longer blocks", "Plan: 1 to add\n"}, apply: vcs.StatusPending,
 	}, {
 		title:     "The second is applied",
@@ -64,7 +61,7 @@ func (s *session) story() []scene {
 	}, {
 		title:     "The second is merged",
 		narration: "Both subnets are live, and `main` says the same.",
-		act:       merges(appTeam, 2),
+		act:       s.merges(appTeam, 2),
 		pull:      2, apply: vcs.StatusSuccess,
 	}}
 }
@@ -73,9 +70,13 @@ func (s *session) applies(user string, pull int) func() error {
 	return func() error { return s.comment(s.pulls[pull-1], user, "stategraph apply") }
 }
 
+func (s *session) merges(user string, pull int) func() error {
+	return func() error { return s.merge(s.pulls[pull-1], user) }
+}
+
 func (s *session) opens(author, title, path string) func() error {
 	return func() error {
-		a, err := sampleAddition(title, path)
+		a, err := s.sample.addition(title, path)
 		if err == nil {
 			_, err = s.open(author, a)
 		}
@@ -85,7 +86,7 @@ func (s *session) opens(author, title, path string) func() error {
 
 func (s *session) tellStory(ctx context.Context) error {
 	s.say(fmt.Sprintf("The repository `%s` has three roots: `network`, `app` and `services`. Their resources are all `terraform_data`, "+
-		"so `%s` downloads nothing and needs no cloud. The people are scripted; the bot's comments are real.", repoPath, s.engine))
+		"so `%s` downloads nothing and needs no cloud. The people are scripted; the bot's comments are real.", infra.path(), s.engine))
 	story := append(s.story(), s.finale(ctx)...)
 	for i, sc := range story {
 		sc.title = fmt.Sprintf("%d/%d  %s", i+1, len(story), sc.title)
@@ -96,8 +97,8 @@ func (s *session) tellStory(ctx context.Context) error {
 	return nil
 }
 
-// handOver leaves the user a pull request that is ready to apply.
-func (s *session) handOver(ctx context.Context) error {
+// handOver leaves the user a pull request that is ready to apply, and a link to the console.
+func (s *session) handOver(ctx context.Context, interactive bool) error {
 	err := s.perform(ctx, scene{
 		title:     "Your turn",
 		narration: "That was the story; scroll up to read it at your own pace. Here is a pull request of your own.",
@@ -112,8 +113,11 @@ func (s *session) handOver(ctx context.Context) error {
 	s.block(`  export STATEGRAPH_API_BASE=`+s.serverURL+` STATEGRAPH_API_KEY="$(cat `+shellword.Quote(s.keyFile)+`)"`,
 		`  stategraph query "SELECT state_name, address FROM instances"`)
 	s.say(s.words("What you type is a comment on #6. Try `stategraph apply`, then `/open app` for a second pull request that runs into your lock. " +
-		"`/help` lists what else you can do, and `/quit` ends the demo. The log links work until then."))
-	return nil
+		"`/help` lists what else you can do, and `/quit` ends the demo."))
+	if !interactive {
+		s.say("If there is no more input, the demo stays up until it gets Ctrl-C or SIGTERM.")
+	}
+	return s.linkToConsole(ctx)
 }
 
 func (s *session) perform(ctx context.Context, sc scene) error {

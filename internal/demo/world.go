@@ -15,12 +15,12 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"stategraph/internal/client"
 	"stategraph/internal/engine"
 	"stategraph/internal/git"
 	"stategraph/internal/postgres"
 	"stategraph/internal/sandbox"
 	"stategraph/internal/server"
-	"stategraph/internal/vcs"
 	"stategraph/internal/vcs/github"
 	"stategraph/internal/vcs/gitlab"
 )
@@ -37,10 +37,10 @@ type world struct {
 
 	// serverURL and keyFile let the CLI in.
 	serverURL, keyFile string
+	api                *client.Client
 	databaseURL        string
 	db                 *pgxpool.Pool
 	forge              *sandbox.Forge
-	repo               *sandbox.Repo
 	// serverGone is closed once the server has returned.
 	serverGone chan struct{}
 
@@ -107,21 +107,11 @@ func (w *world) startDatabase(ctx context.Context) error {
 	return nil
 }
 
-func (w *world) startForge() error {
-	files, err := sampleRepo(w.engine, w.dir)
-	if err != nil {
-		return err
-	}
+func (w *world) startForge() (err error) {
 	if w.forge, err = sandbox.Start(sandbox.Options{Kind: w.site, Dir: filepath.Join(w.dir, "forge"), App: true}); err != nil {
 		return err
 	}
 	w.undo = append(w.undo, w.forge.Close)
-	if w.repo, err = w.forge.CreateRepo(repoPath, files); err != nil {
-		return err
-	}
-	for _, user := range []string{networkTeam, appTeam, dataTeam, visitor} {
-		w.repo.SetRole(user, vcs.RoleWrite)
-	}
 	return nil
 }
 
@@ -175,12 +165,20 @@ func (w *world) startServer(ctx context.Context) error {
 	case url := <-ready:
 		w.serverURL, w.keyFile = url, cfg.AdminKeyFile()
 		w.forge.SetWebhookURL(url + "/webhooks/" + string(w.site))
-		return nil
+		return w.signIn()
 	case <-w.serverGone:
 		return errors.New("the server did not start")
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
+}
+
+func (w *world) signIn() error {
+	key, err := os.ReadFile(w.keyFile)
+	if err == nil {
+		w.api, err = client.New(w.serverURL, string(key), "")
+	}
+	return err
 }
 
 // idle reports whether the server has done all that it has been asked. The forge cannot tell: some events rightly

@@ -1,0 +1,7 @@
+
+drift:
+  enabled: true
+  schedules:
+    everything:
+      schedule: daily
+      tag_query: ""

@@ -1,0 +1,3 @@
+resource "terraform_data" "cache" {
+  input = { engine = "valkey", subnets = data.terraform_remote_state.network.outputs.subnet_ids }
+}
