@@ -17,11 +17,20 @@ CREATE TABLE drift_schedules (
     repository_id uuid        NOT NULL REFERENCES repositories,
     name          text        NOT NULL,
     definition    text        NOT NULL DEFAULT '',
+    -- The definition in parts, for showing it.
+    terms         jsonb       NOT NULL DEFAULT '{}',
     group_by      text        NOT NULL DEFAULT '',
     cycle         integer     NOT NULL DEFAULT 0,
     running       boolean     NOT NULL DEFAULT false,
-    -- By the servers' clock. next_at is null while the schedule is stopped.
+    -- Who ran the latest cycle by hand, and who cancelled it.
+    started_by    text        NOT NULL DEFAULT '',
+    cancelled_by  text        NOT NULL DEFAULT '',
+    -- Who has asked for a cycle that has not begun, and when, by the database's clock.
+    requested_by  text        NOT NULL DEFAULT '',
+    requested_at  timestamptz NOT NULL DEFAULT now(),
+    -- By the servers' clock. timed_at is the start of the last cycle that was due. next_at is null while the schedule is stopped.
     started_at    timestamptz,
+    timed_at      timestamptz,
     next_at       timestamptz,
     -- True until a decision has read the branch, after a change to the config or a failure to read it.
     changed       boolean     NOT NULL DEFAULT false,
@@ -35,11 +44,13 @@ ALTER TABLE runs ADD FOREIGN KEY (drift_id) REFERENCES drift_schedules;
 CREATE INDEX runs_drift_unreported ON runs (drift_id) WHERE drift_id IS NOT NULL AND reported <> state;
 
 CREATE TABLE drift_findings (
-    tenant_id uuid   NOT NULL REFERENCES tenants,
-    drift_id  bigint NOT NULL REFERENCES drift_schedules,
-    dir       text   NOT NULL,
-    workspace text   NOT NULL,
-    finding   jsonb  NOT NULL,
+    tenant_id uuid     NOT NULL REFERENCES tenants,
+    drift_id  bigint   NOT NULL REFERENCES drift_schedules,
+    dir       text     NOT NULL,
+    workspace text     NOT NULL,
+    finding   jsonb    NOT NULL,
+    -- It lets a listing count and sort findings without reading the plans in them.
+    rank      smallint NOT NULL,
     PRIMARY KEY (drift_id, dir, workspace)
 );
 

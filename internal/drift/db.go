@@ -11,21 +11,26 @@ import (
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
 
 	"stategraph/dirspace"
+	"stategraph/internal/audit"
 	"stategraph/internal/postgres"
 	"stategraph/internal/repo"
 )
 
 const selectSchedule = `
-	SELECT s.id, s.name, s.definition, s.group_by, s.cycle, s.running, s.started_at, s.next_at, s.changed, ` + repo.Columns + `
+	SELECT s.id, s.name, s.definition, s.terms, s.group_by, s.cycle, s.running, s.started_at, s.timed_at, s.next_at, s.changed,
+		s.started_by, s.cancelled_by, s.requested_by, now() - s.requested_at, ` + repo.Columns + `
 	FROM drift_schedules s JOIN repositories r ON r.id = s.repository_id `
 
 func scanSchedule(row pgx.CollectableRow) (Schedule, error) {
 	var (
-		s             Schedule
-		started, next zeronull.Timestamptz
+		s                    Schedule
+		started, timed, next zeronull.Timestamptz
 	)
-	err := row.Scan(append([]any{&s.ID, &s.Name, &s.Definition, &s.GroupBy, &s.Cycle, &s.Running, &started, &next, &s.Changed}, s.Repo.Fields()...)...)
-	s.StartedAt, s.NextAt = time.Time(started), time.Time(next)
+	err := row.Scan(append([]any{
+		&s.ID, &s.Name, &s.Definition, &s.Terms, &s.GroupBy, &s.Cycle, &s.Running, &started, &timed, &next, &s.Changed,
+		&s.StartedBy, &s.CancelledBy, &s.Request.By, &s.Request.Age,
+	}, s.Repo.Fields()...)...)
+	s.StartedAt, s.TimedAt, s.NextAt = time.Time(started), time.Time(timed), time.Time(next)
 	return s, err
 }
 
@@ -59,13 +64,26 @@ func load(ctx context.Context, tx pgx.Tx, f *Facts) error {
 	return err
 }
 
+// commit writes a decision.
+func commit(ctx context.Context, tx pgx.Tx, f Facts, a Actions) error {
+	if err := a.Runs.Commit(ctx, tx, f.Schedule.owner()); err != nil {
+		return err
+	}
+	if err := save(ctx, tx, f.Findings, a); err != nil {
+		return err
+	}
+	return audit.Append(ctx, tx, f.Schedule.Repo, a.Audit)
+}
+
 // save writes the part of a decision that is the schedule's own.
 func save(ctx context.Context, tx pgx.Tx, before map[dirspace.Key]Finding, a Actions) error {
 	s, batch := a.Schedule, &pgx.Batch{}
 	batch.Queue(`
-		UPDATE drift_schedules SET definition = $2, group_by = $3, cycle = $4, running = $5, started_at = $6, next_at = $7, changed = $8
+		UPDATE drift_schedules SET definition = $2, group_by = $3, cycle = $4, running = $5, started_at = $6, next_at = $7, changed = $8,
+			terms = $9, timed_at = $10, started_by = $11, cancelled_by = $12, requested_by = $13
 		WHERE id = $1`,
-		s.ID, s.Definition, s.GroupBy, s.Cycle, s.Running, zeronull.Timestamptz(s.StartedAt), zeronull.Timestamptz(s.NextAt), s.Changed)
+		s.ID, s.Definition, s.GroupBy, s.Cycle, s.Running, zeronull.Timestamptz(s.StartedAt), zeronull.Timestamptz(s.NextAt), s.Changed,
+		postgres.JSON(s.Terms), zeronull.Timestamptz(s.TimedAt), s.StartedBy, s.CancelledBy, s.Request.By)
 	if a.Ended != 0 {
 		// Nothing can apply these any more, and an hourly schedule would pile them up.
 		batch.Queue(`
@@ -81,8 +99,9 @@ func save(ctx context.Context, tx pgx.Tx, before map[dirspace.Key]Finding, a Act
 	for key, f := range a.Findings {
 		if !reflect.DeepEqual(f, before[key]) {
 			batch.Queue(`
-				INSERT INTO drift_findings (tenant_id, drift_id, dir, workspace, finding) VALUES ($1, $2, $3, $4, $5)
-				ON CONFLICT (drift_id, dir, workspace) DO UPDATE SET finding = $5`, s.Repo.Tenant, s.ID, key.Dir, key.Workspace, postgres.JSON(f))
+				INSERT INTO drift_findings (tenant_id, drift_id, dir, workspace, finding, rank) VALUES ($1, $2, $3, $4, $5, $6)
+				ON CONFLICT (drift_id, dir, workspace) DO UPDATE SET finding = $5, rank = $6`,
+				s.Repo.Tenant, s.ID, key.Dir, key.Workspace, postgres.JSON(f), f.rank())
 		}
 	}
 

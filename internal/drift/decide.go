@@ -71,11 +71,9 @@ type pass struct {
 
 // Decide says what to do. It updates the runs in f.History.
 func (d Decider) Decide(f Facts) Actions {
-	p := &pass{Decider: d, Facts: f}
-	p.Findings = map[dirspace.Key]Finding{}
-	maps.Copy(p.Findings, f.Findings)
-
+	p := d.newPass(f)
 	stopped := p.readConfig()
+	p.reviewRequest(stopped)
 	p.reportRuns()
 	if stopped != "" {
 		p.withdraw(stopped)
@@ -91,11 +89,28 @@ func (d Decider) Decide(f Facts) Actions {
 	}
 	p.publish()
 	if p.spec != nil {
-		if !p.Schedule.Running && schedule.Due(*p.spec, p.Schedule.StartedAt, p.Now) {
-			p.begin()
+		switch s := &p.Schedule; {
+		case s.Running:
+		case schedule.Due(*p.spec, s.TimedAt, p.Now):
+			s.TimedAt = p.Now
+			p.begin("")
+		case s.Request.By != "":
+			p.begin(s.Request.By)
 		}
-		p.Schedule.NextAt = schedule.Next(*p.spec, p.Schedule.StartedAt, p.Now)
+		p.Schedule.NextAt = schedule.Next(*p.spec, p.Schedule.TimedAt, p.Now)
 	}
+	p.dateFindings(f.Findings)
+	return p.result()
+}
+
+func (d Decider) newPass(f Facts) *pass {
+	p := &pass{Decider: d, Facts: f}
+	p.Findings = map[dirspace.Key]Finding{}
+	maps.Copy(p.Findings, f.Findings)
+	return p
+}
+
+func (p *pass) result() Actions {
 	p.actions.Schedule, p.actions.Findings = p.Schedule, p.Findings
 	return p.actions
 }
@@ -112,18 +127,20 @@ func (p *pass) readConfig() (stopped string) {
 	if p.Branch.Obstacle != nil {
 		// The definition stays, so that mending the config starts a cycle only in place of one that was cut short.
 		if s.NextAt = (time.Time{}); s.Running {
-			s.StartedAt = time.Time{}
+			if s.StartedAt = (time.Time{}); s.StartedBy == "" && s.CancelledBy == "" {
+				s.TimedAt = time.Time{}
+			}
 		}
 		return "the default branch's config cannot be used"
 	}
 	spec, ok := schedulesOf(p.Branch)[s.Name]
 	if !ok {
-		s.Definition, s.GroupBy, s.StartedAt, s.NextAt = "", "", time.Time{}, time.Time{}
+		s.Definition, s.GroupBy, s.StartedAt, s.TimedAt, s.NextAt = "", "", time.Time{}, time.Time{}, time.Time{}
 		return "the schedule was removed or disabled"
 	}
-	p.spec, s.GroupBy = &spec, grouping(p.Branch.Config)
+	p.spec, s.Terms, s.GroupBy = &spec, termsOf(spec), grouping(p.Branch.Config)
 	if definition := define(spec, s.GroupBy); definition != s.Definition {
-		s.Definition, s.StartedAt = definition, time.Time{}
+		s.Definition, s.StartedAt, s.TimedAt = definition, time.Time{}, time.Time{}
 		return "the schedule was changed"
 	}
 	return ""
@@ -154,10 +171,11 @@ func (p *pass) covered() []*change.Dirspace {
 	return slices.DeleteFunc(slices.Clone(p.Branch.Dirspaces), func(d *change.Dirspace) bool { return !p.spec.TagQuery.Match(d.Subject()) })
 }
 
-// begin starts a cycle, which plans all layers at once.
-func (p *pass) begin() {
-	p.Schedule.Cycle++
-	p.Schedule.StartedAt = p.Now
+// begin starts a cycle, which plans all layers at once. by is empty if it was due. Either way it meets a request.
+func (p *pass) begin(by string) {
+	s := &p.Schedule
+	s.Cycle++
+	s.StartedAt, s.StartedBy, s.CancelledBy, s.Request = p.Now, by, "", request{}
 
 	var free []*change.Dirspace
 	findings := map[dirspace.Key]Finding{}
@@ -264,11 +282,15 @@ func (p *pass) markReported(r *run.Run) {
 func (p *pass) actor() string { return "schedule " + p.Schedule.Name }
 
 func (p *pass) audit(r *run.Run, outcome audit.Outcome, reasons ...string) {
+	p.auditAs(p.actor(), string(run.ByDrift), r, outcome, reasons)
+}
+
+func (p *pass) auditAs(actor, action string, r *run.Run, outcome audit.Outcome, reasons []string) {
 	details := audit.Details{Run: r.ID, Reasons: reasons}
 	for i := range r.Tasks {
 		details.Dirspaces = append(details.Dirspaces, r.Tasks[i].Key().String())
 	}
 	p.actions.Audit = append(p.actions.Audit, audit.Entry{
-		Commit: r.Tasks[0].Source.Commit, Actor: p.actor(), Action: string(run.ByDrift), Outcome: outcome, Details: details,
+		Commit: r.Tasks[0].Source.Commit, Actor: actor, Action: action, Outcome: outcome, Details: details,
 	})
 }

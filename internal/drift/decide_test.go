@@ -17,6 +17,8 @@ import (
 	"stategraph/internal/report"
 	"stategraph/internal/run"
 	"stategraph/internal/scope"
+	"stategraph/internal/testkit/must"
+	"stategraph/internal/testkit/verify"
 	"stategraph/internal/vcs"
 	"stategraph/lockmgr"
 )
@@ -75,10 +77,30 @@ func (tb *table) configure(source string) {
 }
 
 func (tb *table) decide() {
-	a := Decider{NewID: uuid.New, Report: report.Writer{Limit: 60_000, LogURL: uuid.UUID.String}}.Decide(tb.Facts)
+	tb.commit(Decider{NewID: uuid.New, Report: report.Writer{Limit: 60_000, LogURL: uuid.UUID.String}}.Decide(tb.Facts))
+}
+
+// ask decides on a request of some age.
+func (tb *table) ask(age time.Duration) {
+	tb.Schedule.Request = request{By: "ann", Age: age}
+	tb.decide()
+}
+
+// cancel stops the last run, and decides if a job would.
+func (tb *table) cancel() {
+	tb.commit(must.Get(cancel(tb.Facts, tb.last().ID, "ann")))
+	if !tb.idle() {
+		tb.decide()
+	}
+}
+
+func (tb *table) commit(a Actions) {
 	tb.Schedule, tb.Findings, tb.Starting = a.Schedule, a.Findings, nil
 	for _, r := range a.Runs.Abort {
 		tb.did = append(tb.did, r.Error)
+	}
+	for range a.Runs.Cancel {
+		tb.did = append(tb.did, "interrupt")
 	}
 	for _, issue := range a.Issues {
 		_, exists := tb.Issues[issue.Subject]
@@ -139,6 +161,12 @@ func (tb *table) applied() {
 	if tb.claimed(); r.State != run.Running {
 		tb.Fatalf("the apply did not start: %q", tb.did)
 	}
+	tb.ended()
+}
+
+// ended has the last apply succeed.
+func (tb *table) ended() {
+	r := tb.last()
 	tb.tick += 2
 	r.State, r.StartTick = run.Finished, tb.tick-1
 	for i := range r.Tasks {
@@ -309,6 +337,62 @@ func TestCycles(t *testing.T) {
 			tb.blocked(change.InvalidRules, tb.decide)
 			tb.planned()
 		}, "Withdrawn: the default branch's config cannot be used; (mended); plan net app", "app no drift; net no drift"},
+		"a run by hand delays no other": {watch, func(tb *table) {
+			tb.planned()
+			tb.wait(day - time.Minute)
+			tb.ask(0)
+			tb.planned()
+			tb.wait(time.Minute)
+			tb.planned("app")
+		}, "plan net app; plan net app", "app drifted; net no drift"},
+		"a run by hand reconciles within the window": {windowed, func(tb *table) {
+			tb.planned()
+			tb.ask(0)
+			tb.planned("app")
+			tb.applied()
+		}, "plan net app; apply app", "app reconciled; net no drift"},
+		"a run by hand only plans outside the window, even if that opens": {windowed, func(tb *table) {
+			tb.planned()
+			tb.wait(day - time.Minute)
+			tb.ask(0)
+			tb.Now = tb.Now.Add(time.Minute)
+			tb.planned("app")
+			tb.did = append(tb.did, tb.found())
+			tb.planned()
+		}, "plan net app; plan net app; app drifted, not reconciled: it was run by hand outside the schedule's window; net no drift", "app no drift; net no drift"},
+		"a request outlasts an outage": {watch, func(tb *table) {
+			tb.planned()
+			tb.blocked(change.Unreadable, func() { tb.ask(requestLife) })
+			tb.planned()
+		}, "(mended); plan net app", "app no drift; net no drift"},
+		"a request lapses": {watch, func(tb *table) {
+			tb.planned()
+			tb.ask(requestLife + time.Second)
+		}, "", "app no drift; net no drift"},
+		"a request does not carry over to another definition": {watch, func(tb *table) {
+			tb.planned()
+			tb.Now, tb.Schedule.Request = tb.Now.Add(2*time.Hour), request{By: "ann"}
+			tb.configure(windowed)
+			tb.decide()
+		}, "", "app no drift; net no drift"},
+		"a cancelled plan": {restore, func(tb *table) { tb.cancel() },
+			"Withdrawn: ann cancelled the run", "app skipped: ann cancelled the run; net skipped: ann cancelled the run"},
+		"a cancelled apply is not queued again": {restore, func(tb *table) {
+			tb.planned("app")
+			tb.cancel()
+		}, "apply app; Withdrawn: ann cancelled the run", "app drifted, not reconciled: ann cancelled the run; net no drift"},
+		"an apply that ends despite its cancel is the cycle's last": {restore, func(tb *table) {
+			tb.planned("net", "app")
+			tb.claimed()
+			tb.cancel()
+			tb.ended()
+		}, "apply net; interrupt", "app drifted, not reconciled: ann cancelled the run; net reconciled"},
+		"the cycle after a cancelled one reconciles": {restore, func(tb *table) {
+			tb.cancel()
+			tb.wait(day)
+			tb.planned("app")
+			tb.applied()
+		}, "Withdrawn: ann cancelled the run; plan net app; apply app", "app reconciled; net no drift"},
 		"a broken config between cycles": {watch + hook, func(tb *table) {
 			tb.planned("app")
 			tb.blocked(change.InvalidRules, tb.decide)
@@ -332,4 +416,14 @@ func TestCycles(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAFindingDatesFromItsChangeOfState(t *testing.T) {
+	tb := newTable(t, watch)
+	first := tb.Now
+	tb.planned("app")
+	tb.wait(24 * time.Hour)
+	tb.planned("app", "net")
+	verify.Equal(t, tb.Findings[key("app")].Since, first)
+	verify.Equal(t, tb.Findings[key("net")].Since, tb.Now)
 }

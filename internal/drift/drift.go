@@ -25,6 +25,7 @@ type Schedule struct {
 	Name string
 	// Definition spells out its config, and is empty once it is removed or disabled.
 	Definition string
+	Terms      Terms
 	// GroupBy is empty if it opens no issues.
 	GroupBy config.GroupBy
 
@@ -33,6 +34,12 @@ type Schedule struct {
 	Running bool
 	// StartedAt is when that cycle began. It is zero if there has been none under this definition.
 	StartedAt time.Time
+	// StartedBy is who ran that cycle by hand, and CancelledBy who cut it short, if anyone did.
+	StartedBy, CancelledBy string
+	// TimedAt is when the last cycle began that was due. The next is counted from it, so one run by hand delays none.
+	TimedAt time.Time
+	// Request waits for a decision to begin its cycle.
+	Request request
 	// NextAt is zero while it is stopped.
 	NextAt time.Time
 	// Changed is true while it owes the branch a look: the config has changed, or could not be read within a cycle.
@@ -49,12 +56,30 @@ func (s Schedule) inForce() string {
 	return s.Definition
 }
 
-func define(s config.DriftSchedule, issues config.GroupBy) string {
-	text := fmt.Sprintf("%s, tag query %q", s.Schedule, s.TagQuery.String())
+// Terms is what a schedule's config asks for.
+type Terms struct {
+	Every    string `json:"every" jsonschema_description:"hourly, daily, weekly or monthly."`
+	TagQuery string `json:"tag_query"`
+	// Window is as in "23:00 CET to 04:00 CET".
+	Window     string `json:"window,omitempty"`
+	Reconciles bool   `json:"reconciles"`
+}
+
+func termsOf(s config.DriftSchedule) Terms {
+	t := Terms{Every: string(s.Schedule), TagQuery: s.TagQuery.String(), Reconciles: s.Reconcile}
 	if w := s.Window; w != nil {
-		text += fmt.Sprintf(", from %02d:%02d %s to %02d:%02d %s", w.Start.Hour, w.Start.Minute, w.Start.Zone, w.End.Hour, w.End.Minute, w.End.Zone)
+		t.Window = fmt.Sprintf("%02d:%02d %s to %02d:%02d %s", w.Start.Hour, w.Start.Minute, w.Start.Zone, w.End.Hour, w.End.Minute, w.End.Zone)
 	}
-	if s.Reconcile {
+	return t
+}
+
+func define(s config.DriftSchedule, issues config.GroupBy) string {
+	t := termsOf(s)
+	text := fmt.Sprintf("%s, tag query %q", t.Every, t.TagQuery)
+	if t.Window != "" {
+		text += ", from " + t.Window
+	}
+	if t.Reconciles {
 		text += ", reconciles"
 	}
 	switch issues {
@@ -93,6 +118,8 @@ const (
 type Finding struct {
 	Key   dirspace.Key `json:"key"`
 	State State        `json:"state,omitempty"`
+	// Since is when it came to be in that state.
+	Since time.Time `json:"since,omitzero"`
 	// Skipped is set if the latest cycle left the dirspace out. The rest is then from an earlier one.
 	Skipped Hindrance `json:"skipped,omitzero"`
 	// Unreconciled is why a schedule that reconciles left the drift.
@@ -108,6 +135,34 @@ type Finding struct {
 
 // open reports whether the finding calls for an issue.
 func (f Finding) open() bool { return f.State == Drifted || f.State == PlanFailed }
+
+// rank orders findings, from the one that most needs a look. It is stored.
+type rank int
+
+const (
+	rankFailed rank = iota
+	rankDrifted
+	rankSkipped
+	rankReconciled
+	rankUnplanned
+	rankClean
+)
+
+func (f Finding) rank() rank {
+	switch {
+	case f.State == PlanFailed:
+		return rankFailed
+	case f.State == Drifted:
+		return rankDrifted
+	case f.Skipped.exists():
+		return rankSkipped
+	case f.State == Reconciled:
+		return rankReconciled
+	case f.State == Clean:
+		return rankClean
+	}
+	return rankUnplanned
+}
 
 // Outcome sums the finding up.
 func (f Finding) Outcome() (result string, why Hindrance) {

@@ -3,6 +3,7 @@ package drift
 import (
 	"cmp"
 
+	"stategraph/dirspace"
 	"stategraph/internal/audit"
 	"stategraph/internal/progress"
 	"stategraph/internal/protocol"
@@ -33,6 +34,16 @@ func (p *pass) reportRuns() {
 		default:
 			p.noteApply(r)
 		}
+	}
+}
+
+// dateFindings notes when each finding came to be in its state.
+func (p *pass) dateFindings(before map[dirspace.Key]Finding) {
+	for key, f := range p.Findings {
+		if f.Since = before[key].Since; f.State != before[key].State {
+			f.Since = p.Now.UTC()
+		}
+		p.Findings[key] = f
 	}
 }
 

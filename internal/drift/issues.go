@@ -19,6 +19,9 @@ const linkRefresh = 21 * 24 * time.Hour
 // wholeSchedule is the subject of the issue that covers all of a schedule's dirspaces.
 const wholeSchedule = ""
 
+// subjectOf is the subject of a dirspace's own issue.
+func subjectOf(key dirspace.Key) string { return fmt.Sprintf("%q %q", key.Dir, key.Workspace) }
+
 // Issue is what an issue should say.
 type Issue struct {
 	// Subject is wholeSchedule or a dirspace.
@@ -66,7 +69,7 @@ func (p *pass) groups() map[string][]Finding {
 	for _, key := range slices.SortedFunc(maps.Keys(p.Findings), dirspace.Key.Compare) {
 		subject := wholeSchedule
 		if p.Schedule.GroupBy == config.GroupByDirspace {
-			subject = fmt.Sprintf("%q %q", key.Dir, key.Workspace)
+			subject = subjectOf(key)
 		}
 		groups[subject] = append(groups[subject], p.Findings[key])
 	}

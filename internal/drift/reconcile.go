@@ -93,6 +93,10 @@ func (p *pass) halted() Hindrance {
 		return because("the forge could not be checked")
 	case p.spec == nil || p.Schedule.StartedAt.IsZero():
 		return because("the schedule was stopped or changed")
+	case p.Schedule.CancelledBy != "":
+		return cancelledBy(p.Schedule.CancelledBy)
+	case !schedule.InWindow(*p.spec, p.Schedule.StartedAt):
+		return because("it was run by hand outside the schedule's window")
 	case !schedule.InWindow(*p.spec, p.Now):
 		return because("the schedule's window closed")
 	}

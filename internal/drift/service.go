@@ -12,7 +12,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"stategraph/internal/audit"
 	"stategraph/internal/change"
 	"stategraph/internal/jobs"
 	"stategraph/internal/protocol"
@@ -59,7 +58,7 @@ func (s *Service) QueueDue(ctx context.Context) error {
 			UPDATE drift_schedules SET tries = tries + 1, requeue_at = now() + interval '10 seconds' * (1 << least(tries, 6))
 			WHERE id IN (
 				SELECT id FROM drift_schedules s
-				WHERE requeue_at <= now() AND (changed OR NOT running AND next_at <= $1
+				WHERE requeue_at <= now() AND (changed OR requested_by <> '' OR NOT running AND next_at <= $1
 					OR EXISTS (SELECT FROM runs WHERE drift_id = s.id AND reported <> state AND state IN ('finished', 'lost'))
 					OR EXISTS (SELECT FROM drift_issues WHERE drift_id = s.id AND due_at <= now()))
 				FOR NO KEY UPDATE SKIP LOCKED)
@@ -159,7 +158,7 @@ func (s *Service) gather(ctx context.Context, tx pgx.Tx, id int64, starting *run
 func (f Facts) idle() bool {
 	s := f.Schedule
 	due := !s.Running && !s.NextAt.IsZero() && !s.NextAt.After(f.Now)
-	return !due && !s.Changed && f.Starting == nil && !slices.ContainsFunc(f.History, (*run.Run).Unreported)
+	return !due && !s.Changed && s.Request.By == "" && f.Starting == nil && !slices.ContainsFunc(f.History, (*run.Run).Unreported)
 }
 
 // plans lists the plans of the latest cycle.
@@ -237,13 +236,7 @@ func (s *Service) decide(ctx context.Context, tx pgx.Tx, f Facts) (err error) {
 	decider := s.Decider
 	decider.Report = decider.Report.On(traits, MarkerRoom)
 	a := decider.Decide(f)
-	if err := a.Runs.Commit(ctx, tx, f.Schedule.owner()); err != nil {
-		return err
-	}
-	if err := save(ctx, tx, f.Findings, a); err != nil {
-		return err
-	}
-	if err := audit.Append(ctx, tx, in, a.Audit); err != nil {
+	if err := commit(ctx, tx, f, a); err != nil {
 		return err
 	}
 	for _, r := range a.Runs.Queue {
