@@ -76,7 +76,7 @@ func New(s Services) http.Handler {
 }
 
 func (a *api) routes() []route {
-	return slices.Concat(a.accessRoutes(), a.stateRoutes(), a.bindingRoutes(), a.backendRoutes(), a.transactionRoutes(), a.planRoutes(), a.graphRoutes(), a.runRoutes())
+	return slices.Concat(a.accessRoutes(), a.stateRoutes(), a.bindingRoutes(), a.backendRoutes(), a.transactionRoutes(), a.planRoutes(), a.graphRoutes(), a.runRoutes(), a.driftRoutes())
 }
 
 // serve takes a call through the checks that every route has.

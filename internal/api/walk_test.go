@@ -24,6 +24,8 @@ type visit struct {
 	body    string
 	// named is true if a key must also name the state.
 	named bool
+	// everywhere is true if a key must be for all states.
+	everywhere bool
 }
 
 // tour visits every route, in an order in which each call succeeds. What each needs is spelled out again here, so
@@ -50,6 +52,8 @@ func (tm team) tour() []visit {
 		{id: "getRun", needs: auth.Read, request: "GET /runs/" + tm.run},
 		{id: "getRunLog", needs: auth.Read, request: "GET /runs/" + tm.run + "/log"},
 		{id: "listLocks", needs: auth.Read, request: "GET /locks"},
+		{id: "listDriftSchedules", needs: auth.Read, request: "GET /drift"},
+		{id: "listAudit", needs: auth.Read, request: "GET /audit"},
 
 		{id: "exportState", needs: auth.Plan, named: true, request: "GET " + state + "/export?at=" + tm.imported},
 		{id: "backendGet", needs: auth.Plan, named: true, request: "GET " + state + "/backend"},
@@ -59,6 +63,7 @@ func (tm team) tour() []visit {
 		{id: "snapshotState", needs: auth.Plan, named: true, request: "POST /snapshots", body: `{` + plan + `, "state_id": "` + tm.state + `", "nodes": ["t.a"]}`},
 		{id: "proposePlan", needs: auth.Plan, named: true, request: "POST /plans",
 			body: `{"id": "` + tm.run + `", "digest": "d", "parts": [{"state_id": "` + tm.state + `", "revision": 1, "slice": {"scope": ["t.new"]}}]}`},
+		{id: "runDriftSchedule", needs: auth.Plan, everywhere: true, request: "POST /drift/runs", body: `{"repository": "` + tm.name + `/infra", "schedule": "` + tm.name + `-nightly"}`},
 
 		{id: "admitPlan", needs: auth.Apply, named: true, request: "POST /admissions", body: `{` + plan + `, "digest": "d", "attempt": "` + tm.run + `"}`},
 		{id: "deliverStates", needs: auth.Apply, named: true, request: "POST /deliveries", body: `{` + plan + `, "outcome": "succeeded"}`},
@@ -131,9 +136,16 @@ func TestEachRouteNeedsItsCapabilityAndNoMore(t *testing.T) {
 		if v.named {
 			w.expect(http.StatusForbidden, "only the states", elsewhere, v.request, v.body)
 		}
+		if v.everywhere {
+			w.expect(http.StatusForbidden, "needs one for all", keys[v.needs], v.request, v.body)
+		}
 		verify.Equal(t, w.fingerprint(acme.id), before)
 
-		got := w.call(keys[ladder[enough]], v.request, v.body)
+		key := keys[ladder[enough]]
+		if v.everywhere {
+			key = w.key("acme", `"capability": "`+string(v.needs)+`", "states": ["*"]`)
+		}
+		got := w.call(key, v.request, v.body)
 		if got.status >= http.StatusMultipleChoices {
 			t.Fatalf("%s answered %d %s to a key that may %s", v.request, got.status, got.body, ladder[enough])
 		}

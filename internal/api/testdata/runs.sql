@@ -1,4 +1,4 @@
--- What a tenant's pull requests leave behind: a run with its log, a lock and a drift schedule.
+-- What a tenant's pull requests leave behind: a run with its log, a lock, drift schedules and audit entries.
 DO $$
 DECLARE
     me uuid := 'TENANT';
@@ -7,7 +7,9 @@ DECLARE
 BEGIN
     INSERT INTO repositories (id, tenant_id, forge, forge_id, via, path, clone_url, installation) VALUES (repo, me, 'NAME', 1, 'github', 'NAME/infra', '', 0);
     INSERT INTO pull_requests (tenant_id, repository_id, number, state, author) VALUES (me, repo, 7, 'open', 'NAME-ann') RETURNING id INTO pull;
-    INSERT INTO drift_schedules (tenant_id, repository_id, name, definition) VALUES (me, repo, 'NAME-nightly', 'daily');
+    INSERT INTO drift_schedules (tenant_id, repository_id, name, definition, next_at) VALUES (me, repo, 'NAME-nightly', 'daily', now()), (me, repo, 'NAME-paused', 'daily', NULL);
+    INSERT INTO audit_entries (tenant_id, repository_id, pull_number, commit_id, actor, action, outcome, details)
+    SELECT me, repo, 7, 'c0ffee', 'NAME-ann', action, 'allowed', '{}' FROM unnest(ARRAY['autoplan', 'plan']) AS action;
     INSERT INTO runs (id, tenant_id, repository_id, pull_id, kind, state, revision, round, head, dest_branch, snapshot, after_merge, parallel,
         requested_by, comment_id, route, hooks, attempt)
     VALUES ('RUN', me, repo, pull, 'plan', 'finished', 1, 1, 'c0ffee', 'main', '{}', false, 1, 'NAME-ann', 0, 'plan', '{"env": "NAME-hush"}', 1);
