@@ -26,6 +26,7 @@ import (
 	"stategraph/internal/report"
 	"stategraph/internal/run"
 	"stategraph/internal/workerapi"
+	"stategraph/internal/workers"
 )
 
 type server struct {
@@ -99,7 +100,8 @@ func (s *server) routes() (http.Handler, error) {
 		return nil, err
 	}
 	identity := &issuer.Issuer{URL: s.baseURL, Keys: s.store.SigningKeys(), Log: s.Log}
-	workers := &workerapi.API{
+	workerAPI := &workerapi.API{
+		Workers: workers.NewRegistry(s.store.Pool, s.Log), BuiltInToken: s.ownToken,
 		DefaultTokens: []string{s.ownToken, s.WorkerToken}, Bindings: s.Bindings, TimeLimit: s.RunTimeout,
 		Queue: s.runs, Bell: &s.bell, Sources: s.orchestrator.Analyzer, Gate: s, Issuer: identity, Closing: s.closing, Log: s.Log,
 		Graph: &graph.Store{Pool: s.store.Pool, Keys: s.store.Keys}, NoMirror: s.NoMirror,
@@ -113,7 +115,7 @@ func (s *server) routes() (http.Handler, error) {
 	r.Get(issuer.DiscoveryRoute, identity.ServeDiscovery)
 	r.Get(issuer.KeysRoute, identity.ServeKeys)
 	r.Mount(api.Prefix, api.New(front))
-	r.Mount(protocol.Prefix, workers.Handler())
+	r.Mount(protocol.Prefix, workerAPI.Handler())
 	r.Mount("/", pages)
 	return r, nil
 }

@@ -31,6 +31,7 @@ func (api *API) heartbeat(w http.ResponseWriter, r *http.Request, a run.Attempt)
 	if err != nil {
 		return err
 	}
+	api.Workers.Beat(r.Context(), a.Run)
 	return writeJSON(w, beat)
 }
 

@@ -16,6 +16,7 @@ import (
 	"stategraph/internal/postgres"
 	"stategraph/internal/protocol"
 	"stategraph/internal/run"
+	"stategraph/internal/workers"
 )
 
 // claimPoll is how soon a waiting claim finds a run whose notification was lost.
@@ -32,10 +33,14 @@ func (api *API) claim(w http.ResponseWriter, r *http.Request) {
 		api.fail(w, r, err)
 		return
 	}
+	worker := workers.Identity{
+		Tenant: api.tenantOf(pool), Pool: pool, Name: fmt.Sprintf("%.100s", postgres.Text(req.Worker)), BuiltIn: sameToken(bearer(r), api.BuiltInToken),
+	}
 	giveUp := time.After(protocol.ClaimWait)
 	for {
 		rung := api.Bell.Next()
-		assignment, err := api.next(r.Context(), pool, fmt.Sprintf("%.100s", postgres.Text(req.Worker)))
+		api.Workers.Polled(r.Context(), worker)
+		assignment, err := api.next(r.Context(), pool, worker.Name)
 		if err != nil {
 			api.fail(w, r, err)
 			return
@@ -61,17 +66,18 @@ func (api *API) claim(w http.ResponseWriter, r *http.Request) {
 
 // poolOf finds the pool that a token enrols in. The operator's default pool has no name.
 func (api *API) poolOf(token string) (pool string, known bool) {
-	got := sha256.Sum256([]byte(token))
-	is := func(candidate string) bool {
-		want := sha256.Sum256([]byte(candidate))
-		return token != "" && subtle.ConstantTimeCompare(got[:], want[:]) == 1
-	}
+	is := func(candidate string) bool { return sameToken(token, candidate) }
 	for name, p := range api.Bindings.Pools {
 		if is(p.Token) {
 			return name, true
 		}
 	}
 	return "", slices.ContainsFunc(api.DefaultTokens, is)
+}
+
+func sameToken(given, known string) bool {
+	got, want := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(known))
+	return given != "" && subtle.ConstantTimeCompare(got[:], want[:]) == 1
 }
 
 // next claims a pool's oldest run that can go ahead, and fails those before it that cannot.

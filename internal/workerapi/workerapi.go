@@ -22,6 +22,7 @@ import (
 	"stategraph/internal/repo"
 	"stategraph/internal/run"
 	"stategraph/internal/vcs"
+	"stategraph/internal/workers"
 )
 
 // maxMessage bounds the calls that carry no plan, state or log.
@@ -31,7 +32,10 @@ const maxMessage = 1 << 20
 type API struct {
 	// DefaultTokens may claim for the operator's default pool. The other pools' tokens are in Bindings.
 	DefaultTokens []string
-	Bindings      placement.Bindings
+	// BuiltInToken is the one of them that the server's own worker has.
+	BuiltInToken string
+	Workers      *workers.Registry
+	Bindings     placement.Bindings
 	// TimeLimit bounds each run's work. Zero means no bound.
 	TimeLimit time.Duration
 	Queue     *run.Queue

@@ -29,6 +29,7 @@ import (
 	"stategraph/internal/testkit/verify"
 	"stategraph/internal/vcs"
 	"stategraph/internal/workerapi"
+	"stategraph/internal/workers"
 )
 
 func TestMain(m *testing.M) { os.Exit(pgtest.Main(m)) }
@@ -68,8 +69,9 @@ func newWorld(t *testing.T) *world {
 	}
 	w.api = &workerapi.API{
 		DefaultTokens: []string{"", poolToken}, Bindings: bindings, Queue: w.Queue, Bell: w.bell, Sources: w, Gate: w, Closing: w.closing, Log: log,
-		Issuer: &issuer.Issuer{Keys: issuer.Keys{Pool: pool, Tenant: operator, Keyring: keys}, Log: log},
-		Graph:  &graph.Store{Pool: pool, Keys: keys},
+		Issuer:  &issuer.Issuer{Keys: issuer.Keys{Pool: pool, Tenant: operator, Keyring: keys}, Log: log},
+		Workers: workers.NewRegistry(pool, log), BuiltInToken: poolToken,
+		Graph: &graph.Store{Pool: pool, Keys: keys},
 	}
 	router := chi.NewRouter()
 	router.Mount(protocol.Prefix, w.api.Handler())
