@@ -2,8 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"regexp"
 	"slices"
@@ -11,14 +9,14 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"stategraph/e2e/stage"
 	"stategraph/internal/outbox"
 	"stategraph/internal/sandbox"
 	"stategraph/internal/vcs"
 )
 
 var (
-	marker  = regexp.MustCompile(`^<!-- stategraph:\S+ -->\n`)
-	logLink = regexp.MustCompile(`http://127\.0\.0\.1:\d+/runs/[-0-9a-f]+/log\?sig=[-\w]+`)
+	marker = regexp.MustCompile(`^<!-- stategraph:\S+ -->\n`)
 	// engineBlock is an engine's output, and engineGist the lines of it that every version words alike.
 	engineBlock = regexp.MustCompile("(?s)```(diff|text)\n.*?\n```\n\n</details>")
 	engineGist  = regexp.MustCompile("^(```|</details>|Plan: |Apply complete|Error: |  # \\S+ (will|must) |[-+!] +input )")
@@ -28,7 +26,7 @@ var (
 		with    string
 	}{
 		{marker, ""},
-		{logLink, "LOG"},
+		{stage.RunLink, "LOG"},
 		{regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`), "UUID"},
 		{regexp.MustCompile("`[0-9a-f]{7}`"), "`COMMIT`"},
 		{regexp.MustCompile(`\b[0-9a-f]{40}\b`), "COMMIT"},
@@ -125,8 +123,8 @@ func (w *world) everythingShown() string {
 	for _, p := range w.pulls {
 		for _, c := range p.Comments() {
 			all.WriteString(c.Body)
-			if link := logLink.FindString(c.Body); link != "" {
-				all.WriteString(w.get(link))
+			if stage.RunLink.MatchString(c.Body) {
+				all.WriteString(stage.LinkedLog(w.t, w.adminKey, c.Body))
 			}
 		}
 	}
@@ -147,18 +145,4 @@ func (w *world) everythingShown() string {
 		all.WriteString(rows)
 	}
 	return all.String()
-}
-
-func (w *world) get(url string) string {
-	resp, err := http.Get(url)
-	if err != nil {
-		w.t.Error(err)
-		return ""
-	}
-	defer resp.Body.Close()
-	body, err := io.ReadAll(resp.Body)
-	if err != nil || resp.StatusCode != http.StatusOK {
-		w.t.Errorf("GET %s: %s, %v", url, resp.Status, err)
-	}
-	return string(body)
 }

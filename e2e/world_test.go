@@ -42,6 +42,8 @@ type world struct {
 	db             *pgxpool.Pool
 	server, worker *stage.Process
 	serverUp       bool
+	// adminKey outlives its file, which a scenario may remove.
+	adminKey string
 
 	// read holds the last comment of each pull request that the script has looked at.
 	read map[int]int64
@@ -127,6 +129,9 @@ func (w *world) startServer(ts *testscript.TestScript, flags []string) {
 	ts.Check(err)
 	ts.Check(w.server.AwaitReady(w.url()))
 	w.serverUp = true
+	if w.adminKey == "" {
+		w.adminKey = ts.ReadFile(w.path("data", "admin.key"))
+	}
 
 	url, err := postgres.PrivateURL(w.path("data"))
 	if err != nil {

@@ -1,8 +1,6 @@
 package drift_test
 
 import (
-	"io"
-	"net/http"
 	"regexp"
 	"slices"
 	"testing"
@@ -35,7 +33,7 @@ func TestChangeByHandIsFoundReportedOnceReconciledAndClosed(t *testing.T) {
 	link := regexp.MustCompile(`\[Log\]\((http://[^/]+)([^)]+)\)`).FindStringSubmatch(issue.Body)
 	stage.Matches(w, w.admin("--public-url", link[1]), "next 2031-03-03 15:00 UTC", `drifted \(add 1,`, regexp.QuoteMeta(link[1]+link[2]),
 		map[string]string{"github": "issue #2", "gitlab": "issue #1"}[*forgeKind]) // GitLab numbers issues apart
-	stage.Matches(w, w.get(link[1]+link[2]), `local_file\.it will be created`)
+	stage.Matches(w, stage.LinkedLog(w, w.adminKey, issue.Body), `local_file\.it will be created`)
 
 	w.advance(time.Hour)
 	w.cycle("all", 4, "app: drifted")
@@ -55,18 +53,6 @@ func TestChangeByHandIsFoundReportedOnceReconciledAndClosed(t *testing.T) {
 	w.cycle("all", 6, "app: no drift")
 	w.issues("closed: Drift found (all)")
 	w.equal("plans that are still stored", w.column(`SELECT dir FROM tasks WHERE plan IS NOT NULL`))
-}
-
-func (w *world) get(url string) string {
-	w.Helper()
-	request, err := http.NewRequestWithContext(w.Context(), http.MethodGet, url, nil)
-	w.check(err)
-	response, err := http.DefaultClient.Do(request)
-	w.check(err)
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	w.check(err)
-	return string(body)
 }
 
 func TestIssuesFollowTheirDirspaces(t *testing.T) {

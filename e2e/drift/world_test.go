@@ -49,9 +49,11 @@ type world struct {
 	forge       *sandbox.Forge
 	repo        *sandbox.Repo
 	databaseURL string
-	db          *pgxpool.Pool
-	log         *slog.Logger
-	sweep       time.Duration
+	// adminKey is made by the first server.
+	adminKey string
+	db       *pgxpool.Pool
+	log      *slog.Logger
+	sweep    time.Duration
 }
 
 func newWorld(t *testing.T) *world {
@@ -102,6 +104,9 @@ func (w *world) serve() (stop func()) {
 	select {
 	case url := <-ready:
 		w.forge.SetWebhookURL(url + "/webhooks/" + *forgeKind)
+		if key, err := os.ReadFile(cfg.AdminKeyFile()); err == nil {
+			w.adminKey = string(key)
+		}
 	case err := <-ended:
 		w.Fatalf("the server did not start: %v", err)
 	}

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -148,7 +147,7 @@ func (w *world) await(pull *sandbox.Pull, text string) (body string) {
 // log returns the log that a comment links to, having checked that no credential shows there or anywhere else.
 func (w *world) log(comment string) string {
 	w.Helper()
-	log := w.get(regexp.MustCompile(regexp.QuoteMeta(w.url) + `/runs/[^)\s]+`).FindString(comment))
+	log := stage.LinkedLog(w, w.read("data/admin.key"), comment)
 	for _, secret := range w.cloud.Secrets() {
 		if strings.Contains(comment+log+w.read("server.log"), secret) {
 			w.Errorf("the secret %s shows:\n%s\n%s", secret, comment, log)

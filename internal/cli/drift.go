@@ -10,8 +10,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
+	"stategraph/internal/console/runpages"
 	"stategraph/internal/drift"
-	"stategraph/internal/logpage"
 	"stategraph/internal/server"
 )
 
@@ -24,8 +24,7 @@ func newDriftStatusCommand(withStore storeOpener) *cobra.Command {
 		RunE: withStore(func(cmd *cobra.Command, _ []string, store *server.Store) error {
 			list, err := drift.List(cmd.Context(), store.Pool)
 			if err == nil {
-				logs := &logpage.Page{BaseURL: strings.TrimRight(publicURL, "/"), Keys: store.Keys}
-				printDrift(cmd.OutOrStdout(), list, logs.URL)
+				printDrift(cmd.OutOrStdout(), list, runpages.URL(strings.TrimRight(publicURL, "/")))
 			}
 			return err
 		}),

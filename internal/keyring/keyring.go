@@ -1,4 +1,4 @@
-// Package keyring encrypts values at rest and signs URLs. A server has one random data key for all tenants, which
+// Package keyring encrypts values at rest and makes keyed hashes. A server has one random data key for all tenants, which
 // the database holds only wrapped by secrets that live outside it.
 package keyring
 
@@ -53,16 +53,11 @@ func (k *Keyring) Unseal(sealed []byte, context string) ([]byte, error) {
 	return unseal(key, sealed, context)
 }
 
-// Sign returns a URL-safe signature of message.
+// Sign returns a keyed hash of message, as text.
 func (k *Keyring) Sign(message string) string {
 	mac := hmac.New(sha256.New, derive(k.keys(k.current), "sign"))
 	mac.Write([]byte(message))
 	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
-}
-
-// Verify reports, in constant time, whether sig is the signature of message.
-func (k *Keyring) Verify(message, sig string) bool {
-	return hmac.Equal([]byte(k.Sign(message)), []byte(sig))
 }
 
 func seal(key []byte, id uint32, plain []byte, context string) []byte {

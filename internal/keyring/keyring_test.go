@@ -3,7 +3,6 @@ package keyring_test
 import (
 	"bytes"
 	"errors"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -90,12 +89,8 @@ func TestSealAndSign(t *testing.T) {
 		rejects(k, n.sealed[:i], "plan/1")
 	}
 
-	sig := k.Sign("/runs/1")
-	if !k.Verify("/runs/1", sig) || url.QueryEscape(sig) != sig {
-		t.Errorf("signature %q is not valid, or not safe in a URL", sig)
-	}
-	if k.Verify("/runs/2", sig) || k.Verify("/runs/1", "") || stranger.Verify("/runs/1", sig) {
-		t.Error("a wrong signature verified")
+	if sig := k.Sign("a"); sig != k.Sign("a") || sig == k.Sign("b") || sig == stranger.Sign("a") {
+		t.Error("a signature must depend on the message and the key, and on nothing else")
 	}
 }
 

@@ -117,3 +117,9 @@ func Describe(ctx context.Context, db postgres.Querier, tenant, id uuid.UUID) (D
 	}
 	return Detail{Overview: found[0], Dirspaces: tasks}, nil
 }
+
+// TenantOf says whose a run is, or returns ErrNotFound.
+func TenantOf(ctx context.Context, db postgres.Querier, id uuid.UUID) (tenant uuid.UUID, err error) {
+	err = db.QueryRow(ctx, `SELECT tenant_id FROM runs WHERE id = $1`, id).Scan(&tenant)
+	return tenant, orElse(err, ErrNotFound)
+}

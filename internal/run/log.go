@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -23,29 +22,6 @@ func (q *Queue) AppendLog(ctx context.Context, a Attempt, chunk protocol.LogChun
 		ON CONFLICT DO NOTHING`,
 		a.Run, a.tokenHash, chunk.Seq, postgres.Text(chunk.Text), protocol.MaxLog+protocol.MaxLogChunk)
 	return err
-}
-
-// Heading introduces a run's log.
-type Heading struct {
-	Repo string
-	// Pull is zero for a drift run.
-	Pull    int
-	Kind    protocol.Kind
-	State   State
-	Head    string
-	Attempt int
-	Error   string
-	Age     time.Duration
-}
-
-// ReadHeading describes a run, or returns ErrNotFound.
-func ReadHeading(ctx context.Context, db postgres.Querier, id uuid.UUID) (Heading, error) {
-	rows, _ := db.Query(ctx, `
-		SELECT repo.path, coalesce(p.number, 0), r.kind, r.state, r.head, r.attempt, r.error, now() - r.created_at
-		FROM runs r LEFT JOIN pull_requests p ON p.id = r.pull_id JOIN repositories repo ON repo.id = r.repository_id
-		WHERE r.id = $1`, id)
-	h, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Heading])
-	return h, orElse(err, ErrNotFound)
 }
 
 // CopyLog writes the log of one attempt. It reads a page at a time, so that a slow reader holds no connection.

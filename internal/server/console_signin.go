@@ -6,4 +6,6 @@ import (
 	"stategraph/internal/console/signin"
 )
 
-func (s *server) signInPages(front api.Services) []console.Section { return []console.Section{signin.Pages{Auth: front.Auth}} }
+func (s *server) signInPages(front api.Services) []console.Section {
+	return []console.Section{signin.Pages{Auth: front.Auth}}
+}

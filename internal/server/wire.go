@@ -11,6 +11,7 @@ import (
 
 	"stategraph/internal/api"
 	"stategraph/internal/change"
+	"stategraph/internal/console/runpages"
 	"stategraph/internal/decision"
 	"stategraph/internal/drift"
 	"stategraph/internal/gitcache"
@@ -18,7 +19,6 @@ import (
 	"stategraph/internal/inbox"
 	"stategraph/internal/installation"
 	"stategraph/internal/issuer"
-	"stategraph/internal/logpage"
 	"stategraph/internal/orchestrator"
 	"stategraph/internal/outbox"
 	"stategraph/internal/protocol"
@@ -40,7 +40,6 @@ type server struct {
 	ownToken string
 	closing  chan struct{}
 
-	page         *logpage.Page
 	bell         run.Bell
 	runs         *run.Queue
 	orchestrator *orchestrator.Orchestrator
@@ -53,20 +52,20 @@ type server struct {
 func (s *server) wire(mirrors *gitcache.Cache) (err error) {
 	pool, queue := s.store.Pool, s.store.Jobs
 	forge := installation.Router{Registry: s.installations}
-	s.page = &logpage.Page{BaseURL: s.baseURL, DB: pool, Keys: s.store.Keys, Log: s.Log}
+	writer := report.Writer{LogURL: runpages.URL(s.baseURL)}
 	s.runs = &run.Queue{Pool: pool, Jobs: queue, Keys: s.store.Keys, Lease: s.Lease}
 	s.sender = &outbox.Sender{Pool: pool, Queue: queue, Forge: forge, Log: s.Log}
 	s.orchestrator = &orchestrator.Orchestrator{
 		Pool: pool, Jobs: queue, Forge: forge, Analyzer: change.NewAnalyzer(mirrors, forge), Log: s.Log,
 		Decider: decision.Decider{
 			AllowForks: s.AllowForks, NewID: uuid.New,
-			Report: report.Writer{LogURL: s.page.URL},
+			Report: writer,
 		},
 	}
 	s.orchestrator.Analyzer.Bindings = s.Bindings
 	s.drift = &drift.Service{
 		Pool: pool, Jobs: queue, Forge: forge, Analyzer: s.orchestrator.Analyzer, Allowlist: s.allowlist, Now: s.Now, Log: s.Log,
-		Decider: drift.Decider{NewID: uuid.New, Report: report.Writer{LogURL: s.page.URL}},
+		Decider: drift.Decider{NewID: uuid.New, Report: writer},
 	}
 	if s.Now == nil {
 		s.drift.Now = time.Now
@@ -111,7 +110,6 @@ func (s *server) routes() (http.Handler, error) {
 	r.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	r.Get("/readyz", s.readyz)
 	r.Post("/webhooks/*", hooks)
-	r.Method(http.MethodGet, logpage.Route, s.page)
 	r.Get(issuer.DiscoveryRoute, identity.ServeDiscovery)
 	r.Get(issuer.KeysRoute, identity.ServeKeys)
 	r.Mount(api.Prefix, api.New(front))
