@@ -28,6 +28,19 @@ func (s Service) NewLink(ctx context.Context, p Principal) (string, error) {
 	return addSession(ctx, s.Pool, p.userID, p.Key.ID, true)
 }
 
+// OperatorLink is [Service.NewLink] for the key that the server made. It returns "" if that has been revoked.
+func (s Service) OperatorLink(ctx context.Context) (string, error) {
+	var user, key uuid.UUID
+	err := s.Pool.QueryRow(ctx, `
+		SELECT k.user_id, k.id FROM api_keys k JOIN key_grants g ON g.key_id = k.id WHERE k.created_by = $1 AND g.revoked_at IS NULL`, byServer).Scan(&user, &key)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return "", nil
+	} else if err != nil {
+		return "", fmt.Errorf("find the operator's key: %w", err)
+	}
+	return addSession(ctx, s.Pool, user, key, true)
+}
+
 func addSession(ctx context.Context, db postgres.Querier, user, key uuid.UUID, link bool) (string, error) {
 	secret, life := rand.Text(), SessionLife
 	if link {
@@ -43,6 +56,16 @@ func addSession(ctx context.Context, db postgres.Querier, user, key uuid.UUID, l
 	return secret, nil
 }
 
+var (
+	errDeadLink    = refusal.Unauthenticated.Errorf("this link has been used, or is over an hour old: `stategraph console` prints another")
+	errDeadSession = refusal.Unauthenticated.Errorf("you are not signed in, or no longer")
+)
+
+// LinkHolder finds whom a link would sign in, without using it up.
+func (s Service) LinkHolder(ctx context.Context, link string) (Principal, error) {
+	return s.session(ctx, link, true)
+}
+
 // Redeem uses up a link, and returns the secret of its session.
 func (s Service) Redeem(ctx context.Context, link string) (string, error) {
 	secret := rand.Text()
@@ -51,23 +74,29 @@ func (s Service) Redeem(ctx context.Context, link string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("redeem a link: %w", err)
 	} else if tag.RowsAffected() == 0 {
-		return "", refusal.Unauthenticated.Errorf("this link has been used, or is over an hour old: `stategraph console` prints another")
+		return "", errDeadLink
 	}
 	return secret, nil
 }
 
 // Session finds who has a session. Nothing is cached, so a change of role holds at once on every server.
 func (s Service) Session(ctx context.Context, secret string) (Principal, error) {
+	return s.session(ctx, secret, false)
+}
+
+func (s Service) session(ctx context.Context, secret string, link bool) (Principal, error) {
 	var (
 		user    uuid.UUID
 		keyHash []byte
 	)
 	err := s.Pool.QueryRow(ctx, `
-		SELECT s.user_id, k.hash FROM sessions s LEFT JOIN api_keys k ON k.id = s.key_id WHERE s.hash = $1 AND NOT s.link AND s.expires_at > now()`,
-		hashOf(secret)).Scan(&user, &keyHash)
+		SELECT s.user_id, k.hash FROM sessions s LEFT JOIN api_keys k ON k.id = s.key_id WHERE s.hash = $1 AND s.link = $2 AND s.expires_at > now()`,
+		hashOf(secret), link).Scan(&user, &keyHash)
 	switch {
+	case errors.Is(err, pgx.ErrNoRows) && link:
+		return Principal{}, errDeadLink
 	case errors.Is(err, pgx.ErrNoRows):
-		return Principal{}, refusal.Unauthenticated.Errorf("you are not signed in, or no longer")
+		return Principal{}, errDeadSession
 	case err != nil:
 		return Principal{}, fmt.Errorf("look up a session: %w", err)
 	case keyHash != nil:

@@ -57,7 +57,7 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(newDemoCommand(), newServeCommand(), newDoctorCommand(), newWorkerCommand(), newAdminCommand(), newDirspacesCommand(), newConfigCommand())
+	root.AddCommand(newDemoCommand(), newServeCommand(), newConsoleCommand(), newDoctorCommand(), newWorkerCommand(), newAdminCommand(), newDirspacesCommand(), newConfigCommand())
 	root.AddCommand(newPlanCommands()...)
 	root.AddCommand(newRemoteCommands()...)
 	return root

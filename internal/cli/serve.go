@@ -40,6 +40,9 @@ worker. Without --database-url it runs its own PostgreSQL in the data directory.
 			if err := errors.Join(keepPrivate(), git.CheckVersion(cmd.Context())); err != nil {
 				return err
 			}
+			if !settings.noLink {
+				cfg.Greet = func(link string) { greet(cmd.OutOrStdout(), link) }
+			}
 			return server.Run(cmd.Context(), cfg, func(string) {})
 		},
 	}
@@ -53,6 +56,7 @@ type serveSettings struct {
 	logs         logFlags
 	key, keyFile string
 	bindings     string
+	noLink       bool
 }
 
 // load reads the files that the flags name.
@@ -80,6 +84,7 @@ func (s *serveSettings) add(f *pflag.FlagSet) {
 	f.StringSliceVar(&cfg.Allowlist, "repo-allowlist", nil, "act only on these `repositories`, as in acme/tf-*,gitlab:acme/** (default: any that sends a signed webhook)")
 	f.BoolVar(&cfg.AllowForks, "allow-forks", false, "let someone with write access plan a pull request from a fork")
 	f.StringSliceVar(&cfg.CentralConfig, "central-config", nil, "the `repository`, as OWNER/NAME and one for each forge, whose config/ folder merges under and over each repository's config")
+	f.BoolVar(&s.noLink, "no-sign-in-link", false, "print no one-time link to the console at the start, as when the output is collected")
 	concurrencyFlag(f, &cfg.Concurrency)
 	downloadFlags(f, &cfg.Downloads)
 	f.StringVar(&cfg.WorkerToken, "worker-token", "", "the `token` that separate workers enrol with (default: none can)")

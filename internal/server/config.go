@@ -82,6 +82,8 @@ type Config struct {
 	Log           *slog.Logger
 	// Hide, if set, is told of the stored installations' secrets, to keep them out of Log.
 	Hide func(secrets ...string)
+	// Greet, if set, is given a one-time link for the operator's key at the start, or "" if that key is revoked.
+	Greet func(link string)
 	// Now is the clock of drift schedules. Nil means time.Now.
 	Now func() time.Time
 }

@@ -71,6 +71,9 @@ func Run(ctx context.Context, cfg Config, ready func(url string)) (err error) {
 	if err := s.wire(mirrors); err != nil {
 		return err
 	}
+	if err := s.greet(ctx); err != nil {
+		return err
+	}
 	return s.serve(ctx, listener, ready)
 }
 
