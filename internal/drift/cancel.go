@@ -22,17 +22,12 @@ const cancelAction = "cancel"
 type Target struct {
 	ID                   uuid.UUID
 	Kind                 protocol.Kind
-	State                run.State
 	Repository, Schedule string
 	Dirspaces            []string
 
+	state    run.State
 	schedule int64
 	cycle    int
-}
-
-// Interrupts reports whether cancelling stops an engine that may be changing something.
-func (t Target) Interrupts() bool {
-	return t.Kind == protocol.Apply && (t.State == run.Running || t.State == run.Lost)
 }
 
 // Check says why a grant cannot cancel the run, if it cannot.
@@ -44,11 +39,14 @@ func (t Target) Check(grant auth.Grant) error {
 	if err := grant.RequireEverywhere(needs); err != nil {
 		return err
 	}
-	if !t.State.Active() && t.State != run.Lost {
+	if !cancellable(t.state) {
 		return errEnded
 	}
 	return nil
 }
+
+// cancellable counts a lost apply, whose worker may yet be heard from.
+func cancellable(s run.State) bool { return s.Active() || s == run.Lost }
 
 var errEnded = refusal.Conflict.Errorf("the run has already ended, so there is nothing to cancel")
 
@@ -58,7 +56,7 @@ func (c Controls) Target(ctx context.Context, tenant, id uuid.UUID) (t Target, e
 		SELECT u.id, u.kind, u.state, r.path, s.name, s.id, u.revision,
 			ARRAY(SELECT dir || ':' || workspace FROM tasks WHERE run_id = u.id ORDER BY position)
 		FROM runs u JOIN drift_schedules s ON s.id = u.drift_id JOIN repositories r ON r.id = s.repository_id
-		WHERE u.tenant_id = $1 AND u.id = $2`, tenant, id).Scan(&t.ID, &t.Kind, &t.State, &t.Repository, &t.Schedule, &t.schedule, &t.cycle, &t.Dirspaces)
+		WHERE u.tenant_id = $1 AND u.id = $2`, tenant, id).Scan(&t.ID, &t.Kind, &t.state, &t.Repository, &t.Schedule, &t.schedule, &t.cycle, &t.Dirspaces)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return t, refusal.NotFound.Errorf("no drift schedule of this tenant has the run %s", id)
 	} else if err != nil {
@@ -99,7 +97,7 @@ func (c Controls) Cancel(ctx context.Context, by Caller, id uuid.UUID) error {
 // cancel is the decision to stop a run. It needs no facts of the forge's: the next decision ends the cycle.
 func cancel(f Facts, id uuid.UUID, by string) (Actions, error) {
 	p := Decider{}.newPass(f)
-	i := slices.IndexFunc(p.History, func(r *run.Run) bool { return r.ID == id && (r.State.Active() || r.State == run.Lost) })
+	i := slices.IndexFunc(p.History, func(r *run.Run) bool { return r.ID == id && cancellable(r.State) })
 	if i < 0 {
 		return Actions{}, errEnded
 	}

@@ -52,7 +52,7 @@ func (c Controls) RunNow(ctx context.Context, by Caller, o Order) (accepted bool
 		if _, err := tx.Exec(ctx, `UPDATE drift_schedules SET requested_by = $2, requested_at = now() WHERE id = $1`, s.ID, by.Name); err != nil {
 			return err
 		}
-		return audit.Append(ctx, tx, s.Repo, []audit.Entry{s.requestEntry(by.Name, audit.Allowed, s.Definition)})
+		return audit.Append(ctx, tx, s.Repo, []audit.Entry{s.requestEntry(by.Name, audit.Allowed, "Its definition: "+s.Definition)})
 	})
 	return accepted && err == nil, err
 }
@@ -86,7 +86,7 @@ func (p *pass) reviewRequest(stopped string) {
 		stopped = "the default branch could not be read or built within an hour"
 	}
 	if s.Request.By != "" && stopped != "" {
-		p.actions.Audit = append(p.actions.Audit, s.requestEntry(s.Request.By, audit.Refused, stopped))
+		p.actions.Audit = append(p.actions.Audit, s.requestEntry(s.Request.By, audit.Refused, "Dropped: "+stopped))
 		s.Request = request{}
 	}
 }

@@ -54,9 +54,9 @@ func TestEntriesReadAsTextAndLinkOn(t *testing.T) {
 		audit.Entry{Pull: 1, Actor: "ann", Action: "apply", Outcome: audit.Refused, Details: audit.Details{Command: consoletest.Markup, Reasons: []string{"Comment `stategraph plan` first."}}},
 		audit.Entry{Pull: 2, Commit: "c0ffee123456", Actor: "=bob", Action: "plan", Outcome: audit.Allowed, Details: audit.Details{Run: run, Dirspaces: []string{"a", "b", "c", "d"}}},
 	)
-	p := reader.Get(address).Expect(http.StatusOK, "=bob plan allowed acme/infra#2 c0ffee1 Run a b c 1 more d",
+	p := reader.Get(address).Expect(http.StatusOK, "=bob plan allowed acme/infra#2 c0ffee1 View run a b c 1 more d",
 		"ann apply refused acme/infra#1 "+consoletest.Markup+" Comment stategraph plan first.").Lacks("rival")
-	verify.Equal(t, link(p, "Run"), "/t/acme/runs/"+run.String())
+	verify.Equal(t, link(p, "View run"), "/t/acme/runs/"+run.String())
 	verify.Equal(t, link(p, "acme/infra#2"), "/t/acme/pulls/2?repository=acme%2Finfra")
 
 	file := rows(reader.Get(link(reader.Get(address+"?pull=%232").Lacks("acme/infra#1"), "Download CSV")))

@@ -7,6 +7,7 @@ import (
 
 	"stategraph/internal/console"
 	"stategraph/internal/drift"
+	"stategraph/internal/protocol"
 	"stategraph/internal/refusal"
 )
 
@@ -48,7 +49,7 @@ func (p Pages) run(ctx context.Context, c *console.Call) error {
 	if err != nil {
 		return runView.ShowDespite(c, o, err)
 	}
-	notice := "The schedule will run in a moment. This page follows it."
+	notice := "The run was asked for. This page follows it."
 	if !accepted {
 		notice = "A run has just been asked for or started, so no second one was."
 	}
@@ -90,8 +91,9 @@ func (p Pages) withTarget(ctx context.Context, c *console.Call, next func(drift.
 
 func cancelQuestion(t drift.Target, back console.Link) console.Confirmation {
 	effect := "It has changed nothing, and is withdrawn."
-	if t.Interrupts() {
-		effect = "It has started, so its engine is interrupted. What it has changed so far stays changed, and the rest is left undone."
+	if t.Kind == protocol.Apply {
+		// One that is queued now may have started by the time of the answer.
+		effect = "If it has started, its engine is interrupted. What it has changed by then stays changed, and the rest is left undone."
 	}
 	return console.Confirmation{
 		Question: fmt.Sprintf("Cancel this %s of the schedule %s in %s?", t.Kind, t.Schedule, t.Repository),

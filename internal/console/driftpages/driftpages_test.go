@@ -141,7 +141,7 @@ func TestRunNow(t *testing.T) {
 	planner.Get(list).Expect(http.StatusOK, "Run now watch").Lacks("Run now…")
 	planner.Post(watch+"/run", nil).Expect(http.StatusBadRequest, "nothing was started")
 
-	planner.Post(watch+"/run", form).Follow().Expect(http.StatusOK, "will run in a moment", "Now, as acme-plan asked").Lacks("Run now")
+	planner.Post(watch+"/run", form).Follow().Expect(http.StatusOK, "The run was asked for", "Now, as acme-plan asked").Lacks("Run now")
 	planner.Post(watch+"/run", form).Follow().Expect(http.StatusOK, "no second one")
 	w.exec(`UPDATE drift_schedules SET requested_by = '', cycle = 2, running = true WHERE id = 1`)
 	planner.Post(watch+"/run", form).Follow().Expect(http.StatusOK, "no second one")

@@ -16,17 +16,17 @@ ORDER BY instance_count DESC, name`},
 FROM instances
 WHERE attributes ? 'tags' AND attributes->'tags'->>'owner' IS NULL
 ORDER BY state_name, address`},
-	{"Most depended on", `SELECT r.state_name, r.address, count(*) AS dependents
+	{"Most needed", `SELECT r.state_name, r.address, count(*) AS dependents
 FROM dependencies d JOIN resources r ON r.id = d.resource_id
 GROUP BY r.state_name, r.address
 ORDER BY dependents DESC, r.address
 LIMIT 50`},
-	{"Which states read which", `SELECT reader.name AS reader, source.name AS source, d.address
+	{"State readers", `SELECT reader.name AS reader, source.name AS source, d.address
 FROM state_dependencies d
 JOIN states source ON source.id = d.state_id
 JOIN states reader ON reader.id = d.dependent_state_id
 ORDER BY reader, source`},
-	{"Failures this week", `SELECT created_at, repository, pull_number, kind, requested_by, failed_dirspaces, error
+	{"Failed runs", `SELECT created_at, repository, pull_number, kind, requested_by, failed_dirspaces, error
 FROM runs
 WHERE status = 'failed' AND created_at > now() - interval '7 days'
 ORDER BY created_at DESC`},

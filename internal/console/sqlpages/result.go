@@ -11,7 +11,7 @@ import (
 // A page holds only so much of a result, so that a browser stays quick with any query.
 const (
 	maxRows  = 1000
-	maxCells = 10_000
+	maxCells = 5000
 	// maxText bounds the bytes of all cells. It is checked between rows, so a wide row gives each cell less.
 	maxText = 1 << 20
 	// maxValue is the most characters of a value, and maxLine the most that show before it is unfolded.

@@ -31,6 +31,16 @@ document.getElementById("examples").addEventListener("submit", (event) => {
   run();
 });
 
+// Following the link would only lose the result. Plain HTTP has no clipboard, and there the link stays a link.
+document.addEventListener("click", (event) => {
+  if (event.target.id !== "share" || !navigator.clipboard || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  navigator.clipboard.writeText(event.target.href).then(
+    () => (progress.textContent = event.target.textContent = "Link copied"),
+    () => location.assign(event.target.href),
+  );
+});
+
 function run() {
   // The server stops a query whose request has gone.
   running?.abort();
