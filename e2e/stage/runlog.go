@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"stategraph/internal/api"
 	"stategraph/internal/testkit/must"
 )
 
@@ -21,7 +20,7 @@ func LinkedLog(t testing.TB, key, text string) string {
 	if link == nil {
 		t.Fatalf("there is no link to a run in:\n%s", text)
 	}
-	req := must.Get(http.NewRequest(http.MethodGet, link[1]+api.Prefix+link[2]+"/log", nil)) //nolint:noctx // A test's context has ended by its cleanup.
+	req := must.Get(http.NewRequest(http.MethodGet, link[1]+"/api/v1"+link[2]+"/log", nil)) //nolint:noctx // A test's context has ended by its cleanup.
 	req.Header.Set("Authorization", "Bearer "+strings.TrimSpace(key))
 	resp := must.Get(http.DefaultClient.Do(req))
 	defer resp.Body.Close()
