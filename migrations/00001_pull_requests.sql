@@ -52,6 +52,7 @@ CREATE TABLE pull_requests (
     state         text    NOT NULL DEFAULT '' CHECK (state IN ('', 'open', 'merged', 'closed')),
     draft         boolean NOT NULL DEFAULT false,
     head          text    NOT NULL DEFAULT '',
+    source_branch text    NOT NULL DEFAULT '',
     dest_branch   text    NOT NULL DEFAULT '',
     title         text    NOT NULL DEFAULT '',
     author        text    NOT NULL DEFAULT '',
@@ -67,8 +68,13 @@ CREATE TABLE pull_requests (
     settled       jsonb,
     refusal       jsonb,
     memory        jsonb   NOT NULL DEFAULT '{}',
+    -- What the last decision found, for the console. A listing reads only the stand, since a sheet can be large.
+    stand         jsonb   NOT NULL DEFAULT '{}',
+    sheet         jsonb,
+    judged_at     timestamptz,
     UNIQUE (repository_id, number)
 );
+CREATE INDEX pull_requests_listed ON pull_requests (tenant_id, (state = 'open'), id);
 CREATE INDEX pull_requests_provisional ON pull_requests (repository_id) WHERE provisional;
 
 -- Reasons to look at a pull request again. A row outlives a job that died, so the sweep can queue another.
@@ -97,6 +103,28 @@ CREATE TABLE commands (
     handled_at  timestamptz,
     PRIMARY KEY (pull_id, comment_id)
 );
+
+-- Commands from the console and the API. A member is a user of the server, and never a login on the forge.
+CREATE TABLE interventions (
+    id          uuid        PRIMARY KEY DEFAULT gen_random_uuid(),
+    tenant_id   uuid        NOT NULL REFERENCES tenants,
+    pull_id     bigint      NOT NULL REFERENCES pull_requests,
+    act         text        NOT NULL CHECK (act IN ('cancel', 'replan', 'unlock')),
+    member      text        NOT NULL,
+    door        text        NOT NULL CHECK (door IN ('console', 'api')),
+    -- The run to cancel or to plan again, or else all zeros and the version of the locks to release.
+    run_id      uuid        NOT NULL,
+    locks       text        NOT NULL,
+    status      text        NOT NULL DEFAULT 'pending' CHECK (status IN ('pending', 'done', 'refused')),
+    answer      text        NOT NULL,
+    queued_id   uuid,
+    -- True while the same request would be a repeat of this one.
+    fresh       boolean     NOT NULL DEFAULT true,
+    created_at  timestamptz NOT NULL DEFAULT now(),
+    answered_at timestamptz
+);
+CREATE INDEX interventions_pull ON interventions (pull_id, created_at);
+CREATE UNIQUE INDEX interventions_once ON interventions (pull_id, act, run_id, locks) WHERE fresh;
 
 -- Writes to the forge, sent in order within a pull request's lane.
 CREATE TABLE outbox (

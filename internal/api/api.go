@@ -21,6 +21,7 @@ import (
 	"stategraph/internal/auth"
 	"stategraph/internal/diag"
 	"stategraph/internal/graph"
+	"stategraph/internal/orchestrator"
 	"stategraph/internal/query"
 	"stategraph/internal/refusal"
 	"stategraph/internal/throttle"
@@ -35,6 +36,7 @@ type Services struct {
 	Auth  auth.Service
 	Graph *graph.Store
 	Query *query.Service
+	Desk  orchestrator.Desk
 	// Limits are shared with the console, as Pool is.
 	Limits *throttle.Limits
 	// Discover, unless it is nil, asks the forges for a repository that has sent no webhook yet, and adopts it.
@@ -76,7 +78,10 @@ func New(s Services) http.Handler {
 }
 
 func (a *api) routes() []route {
-	return slices.Concat(a.accessRoutes(), a.stateRoutes(), a.bindingRoutes(), a.backendRoutes(), a.transactionRoutes(), a.planRoutes(), a.graphRoutes(), a.runRoutes(), a.driftRoutes())
+	return slices.Concat(
+		a.accessRoutes(), a.stateRoutes(), a.bindingRoutes(), a.backendRoutes(), a.transactionRoutes(), a.planRoutes(), a.graphRoutes(),
+		a.runRoutes(), a.interventionRoutes(), a.driftRoutes(),
+	)
 }
 
 // serve takes a call through the checks that every route has.

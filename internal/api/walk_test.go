@@ -54,6 +54,11 @@ func (tm team) tour() []visit {
 		{id: "listLocks", needs: auth.Read, request: "GET /locks"},
 		{id: "listDriftSchedules", needs: auth.Read, request: "GET /drift"},
 		{id: "listAudit", needs: auth.Read, request: "GET /audit"},
+		{id: "getIntervention", needs: auth.Read, request: "GET /interventions/" + tm.run},
+
+		{id: "cancelRun", needs: auth.Plan, everywhere: true, request: "POST /runs/" + tm.run + "/cancel"},
+		{id: "replanRun", needs: auth.Plan, everywhere: true, request: "POST /runs/" + tm.run + "/replan"},
+		{id: "unlockPull", needs: auth.Apply, everywhere: true, request: "POST /pulls/7/unlock?repository=" + tm.name + "/infra"},
 
 		{id: "exportState", needs: auth.Plan, named: true, request: "GET " + state + "/export?at=" + tm.imported},
 		{id: "backendGet", needs: auth.Plan, named: true, request: "GET " + state + "/backend"},
@@ -118,6 +123,7 @@ func TestEachRouteNeedsItsCapabilityAndNoMore(t *testing.T) {
 	revoked, expired := w.key("acme", `"capability": "admin"`), w.key("acme", `"capability": "admin"`)
 	w.expect(http.StatusOK, "revoked", acme.admin, "DELETE /keys/"+w.call(revoked, "GET /info", "").get("key.id"), "")
 	must.Get(w.Pool.Exec(t.Context(), `UPDATE api_keys SET expires_at = now() WHERE id = $1`, w.call(expired, "GET /info", "").get("key.id")))
+	must.Get(w.Pool.Exec(t.Context(), `UPDATE runs SET state = 'queued'`)) // so that there is something to cancel
 	ladder := append(slices.Clone(auth.Capabilities), operatorOnly)
 
 	for _, v := range acme.tour() {
@@ -175,7 +181,7 @@ func TestAnotherTenantsKeyReachesNothing(t *testing.T) {
 			t.Errorf("%s showed %s", v.request, got.body)
 		case got.status < http.StatusMultipleChoices && strings.Count(v.request, "/") > 1 && v.needs != "":
 			t.Errorf("%s answered %d", v.request, got.status)
-		case strings.Contains(got.body, "acme") && v.id != "removeMember": // That one repeats the name that it was given.
+		case strings.Contains(got.body, "acme") && v.id != "removeMember" && v.id != "unlockPull": // Those repeat the name that they were given.
 			t.Errorf("the refusal of %s tells %s", v.request, got.body)
 		}
 	}

@@ -21,7 +21,9 @@ import (
 
 	"stategraph/internal/auth"
 	"stategraph/internal/graph"
+	"stategraph/internal/jobs"
 	"stategraph/internal/keyring/keytest"
+	"stategraph/internal/orchestrator"
 	"stategraph/internal/postgres/pgtest"
 	"stategraph/internal/query"
 	"stategraph/internal/testkit/must"
@@ -48,6 +50,7 @@ func newWorld(t *testing.T) *world {
 		Pool: pool, Auth: auth.Service{Pool: pool}, Graph: &graph.Store{Pool: pool, Keys: keys}, Query: query.New(pool, keys, 0),
 		Limits: throttle.New(), LinkURL: func(secret string) string { return "https://example.com/" + secret }, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}}
+	w.Desk = orchestrator.Desk{Pool: pool, Jobs: must.Get(jobs.New(pool, w.Log))}
 	router := chi.NewRouter()
 	router.Mount(Prefix, New(w.Services))
 	w.handler = router

@@ -20,7 +20,7 @@ func (p *pass) automerges() bool {
 
 // automerge merges a pull request that is settled. It tries once for each head, and again for each apply command.
 func (p *pass) automerge() {
-	if !p.automerges() || !p.readyToMerge() {
+	if !p.automerges() || p.paused() || !p.readyToMerge() {
 		return
 	}
 	ask := p.Record.Memory.Ask

@@ -97,8 +97,9 @@ func (p *pass) awaitBuild() {
 
 	p.Record.Provisional = p.Record.Provisional || p.Record.MergeLocks == pull.Guessed
 	p.actions.Record = p.Record
-	p.write()
+	p.write(p.outlook())
 	if p.Record.State != vcs.Closed {
+		p.actions.Sheet = new(p.Report.Building(p.Change.Build().Builder, p.Record.Head))
 		p.showBuild(vcs.StatusRunning, "Running "+string(p.Change.Build().Builder), p.Report.LogURL(p.actions.Builds.Keep))
 	}
 }
@@ -109,6 +110,10 @@ func (p *pass) cancelBuild() (stopped int) {
 	if b := p.Change.Build(); b == nil || !b.Last.Active {
 		return 0
 	}
+	return p.stopBuild()
+}
+
+func (p *pass) stopBuild() (stopped int) {
 	p.actions.Builds = run.BuildEdits{Failure: "It was cancelled."}
 	p.actions.Wake = append(p.actions.Wake, p.Record.Number)
 	for _, c := range p.Overtaken {

@@ -102,7 +102,7 @@ func (p *pass) runCommand(c pull.Comment, cmd command.Command, kind protocol.Kin
 		return
 	case len(v.Targets) == 0:
 		if p.automerges() && policy.MayAskToMerge(req) {
-			p.Record.Memory.Ask = pull.Ask{User: c.Author, CommentID: c.ID}
+			p.Record.Memory.Ask, p.Record.Memory.Paused = pull.Ask{User: c.Author, CommentID: c.ID}, 0
 		}
 		p.reply(c, p.Report.NothingToApply)
 		return
@@ -115,6 +115,7 @@ func (p *pass) runCommand(c pull.Comment, cmd command.Command, kind protocol.Kin
 		p.Record.Memory.Ask = pull.Ask{User: c.Author, CommentID: c.ID}
 		p.allow(p.queueApply(c, req.Route, v.Targets), v.Notes)
 	}
+	p.Record.Memory.Paused = 0
 
 	// A bare command means "what is due", so later layers are no news.
 	if cmd.Query.IsEmpty() {
@@ -187,9 +188,7 @@ func (p *pass) approveGates(c pull.Comment, tokens []string, req policy.Request)
 }
 
 func (p *pass) cancel(c pull.Comment, req policy.Request) {
-	active := slices.DeleteFunc(slices.Clone(p.History), func(r *run.Run) bool {
-		return !r.State.Active() && r.State != run.Lost
-	})
+	active := slices.DeleteFunc(slices.Clone(p.History), func(r *run.Run) bool { return !r.State.Stoppable() })
 	for _, r := range active {
 		req.Asked = standingsOf(p.board, r)
 		if reasons := policy.Cancel(req, r); reasons != nil {
@@ -205,11 +204,8 @@ func (p *pass) cancel(c pull.Comment, req policy.Request) {
 	}
 	var aborted int
 	for _, r := range active {
-		if p.allow([]*run.Run{r}, nil); r.Abortable() {
-			p.abort(r, "it was cancelled")
+		if p.allow([]*run.Run{r}, nil); p.stop(r, "it was cancelled") {
 			aborted++
-		} else {
-			p.actions.Runs.Cancel = append(p.actions.Runs.Cancel, r.ID)
 		}
 	}
 	p.assess()

@@ -40,6 +40,8 @@ type Facts struct {
 	Starting *run.Run
 	// Overtaken holds the commands before Command, if that is a cancel and they wait for a build.
 	Overtaken []pull.Comment
+	// Replan is the next re-plan to answer.
+	Replan *pull.Intervention
 
 	Evidence policy.Evidence
 }
@@ -55,6 +57,10 @@ type Actions struct {
 	Answered bool
 	// Dropped lists the overtaken commands that were answered too.
 	Dropped []int64
+	// Outcome answers the intervention. It is nil if there was none, or it must wait for a build.
+	Outcome *pull.Outcome
+	// Sheet is nil if nothing new is known.
+	Sheet *pull.Sheet
 
 	// Elsewhere holds comments for other pull requests, by number.
 	Elsewhere map[int]outbox.Comment
@@ -98,17 +104,24 @@ type saying struct {
 
 // Decide says what to do.
 func (d Decider) Decide(f Facts) Actions {
+	return d.within(f, func(p *pass) {
+		p.updateLedger()
+		p.withdrawOutdated()
+		p.assess()
+		if p.pursueBuild() {
+			p.awaitBuild()
+		} else {
+			p.proceed()
+		}
+	})
+}
+
+// within makes a decision, and wakes the pull requests for which that has changed what is in their way.
+func (d Decider) within(f Facts, decide func(*pass)) Actions {
 	p := &pass{Decider: d, Facts: f}
 	// These were woken by whoever last changed their blockers. Waking them again could go round in circles.
 	woken := append(p.Ledger.Uninformed(), p.Record.Number)
-	p.updateLedger()
-	p.withdrawOutdated()
-	p.assess()
-	if p.pursueBuild() {
-		p.awaitBuild()
-	} else {
-		p.proceed()
-	}
+	decide(p)
 	p.actions.Wake = append(p.actions.Wake, slices.DeleteFunc(p.Ledger.Uninformed(), func(n int) bool { return slices.Contains(woken, n) })...)
 	slices.Sort(p.actions.Wake)
 	p.actions.Wake = slices.Compact(p.actions.Wake)
@@ -124,6 +137,9 @@ func (p *pass) proceed() {
 		p.admit(p.Starting)
 	case p.Command != nil:
 		p.actions.Answered = p.answer(*p.Command)
+	}
+	if p.Replan != nil {
+		p.conclude(p.replan(*p.Replan))
 	}
 	// A cancel or a refused start can leave locks that guard nothing.
 	p.releaseSettled()
@@ -141,8 +157,9 @@ func (p *pass) proceed() {
 	if p.Change.Config != nil {
 		p.preview = policy.Preview(p.request("", run.ByApply, 0))
 	}
-	p.write()
+	p.write(p.outlook())
 	p.setStatuses()
+	p.fillSheet()
 }
 
 // assess brings the board up to date with what has been decided so far.
@@ -190,12 +207,15 @@ func fixed(c report.Comment) func(report.Outlook) report.Comment {
 	return func(report.Outlook) report.Comment { return c }
 }
 
-func (p *pass) write() {
-	outlook := report.Outlook{
+func (p *pass) outlook() report.Outlook {
+	return report.Outlook{
 		State: p.Record.State, Change: p.Change, Board: p.board, History: p.History,
 		Owned:   policy.Owned(p.Ledger, p.Record.Number, p.board),
 		Preview: p.preview, Merging: p.actions.Writes.Merge != nil, Holding: len(p.Ledger.Held(p.Record.Number)) > 0,
 	}
+}
+
+func (p *pass) write(outlook report.Outlook) {
 	for _, s := range p.says {
 		p.actions.Writes.Comments = append(p.actions.Writes.Comments, outbox.Comment{Key: s.key, Versions: s.write(outlook)})
 	}

@@ -135,10 +135,7 @@ func (p *pass) unlock(c pull.Comment, numbers []int, req policy.Request) {
 	var releases []report.Release
 	p.actions.Elsewhere = map[int]outbox.Comment{}
 	for _, number := range numbers {
-		locks := p.Ledger.Unlock(number)
-		for _, lock := range locks {
-			p.entry().Details.Dirspaces = append(p.entry().Details.Dirspaces, fmt.Sprintf("%s of #%d", lock.Key, number))
-		}
+		locks := p.release(number)
 		releases = append(releases, report.Release{Pull: number, Locks: locks})
 		if number != p.Record.Number && len(locks) > 0 {
 			p.actions.Wake = append(p.actions.Wake, number)
@@ -150,4 +147,13 @@ func (p *pass) unlock(c pull.Comment, numbers []int, req policy.Request) {
 	}
 	p.assess()
 	p.reply(c, fixed(p.Report.Unlocked(releases)))
+}
+
+// release takes a pull request's locks from it, and names them in the last action noted.
+func (p *pass) release(number int) []lockmgr.Lock {
+	locks := p.Ledger.Unlock(number)
+	for _, lock := range locks {
+		p.entry().Details.Dirspaces = append(p.entry().Details.Dirspaces, fmt.Sprintf("%s of #%d", lock.Key, number))
+	}
+	return locks
 }

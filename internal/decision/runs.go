@@ -48,6 +48,16 @@ func (p *pass) abort(r *run.Run, why string) {
 	p.Applies = slices.DeleteFunc(p.Applies, func(a run.Apply) bool { return a.Run == r.ID })
 }
 
+// stop cancels a run. It returns false if that is an apply which has started, and so can only be interrupted.
+func (p *pass) stop(r *run.Run, why string) (aborted bool) {
+	if !r.Abortable() {
+		p.actions.Runs.Cancel = append(p.actions.Runs.Cancel, r.ID)
+		return false
+	}
+	p.abort(r, why)
+	return true
+}
+
 // withdraw aborts a run, and answers the command that asked for it.
 func (p *pass) withdraw(r *run.Run, why string) {
 	p.abort(r, why)

@@ -21,7 +21,7 @@ const fewDirspaces = 10
 type look struct {
 	state vcs.StatusState
 	text  string
-	// run is the run to link to.
+	// run is the run to link to. Without one, the link is to the pull request's page.
 	run *run.Run
 }
 
@@ -61,7 +61,7 @@ func (p *pass) wantedStatuses() []vcs.Status {
 		if l.state == "" {
 			return
 		}
-		s := vcs.Status{Commit: commit, Name: name, State: l.state, Description: l.text}
+		s := vcs.Status{Commit: commit, Name: name, State: l.state, Description: l.text, URL: p.Report.PullURL(p.Record.ID)}
 		if l.run != nil {
 			s.URL = p.Report.LogURL(l.run.ID)
 		}
@@ -78,6 +78,9 @@ func (p *pass) wantedStatuses() []vcs.Status {
 		}
 	}
 	plan, apply := p.summaries(runnable)
+	if apply.run != nil && apply.run.Kind != protocol.Apply {
+		apply.run = nil // only the pull request's page says why nothing is applied
+	}
 	add(p.Record.Head, policy.StatusName(protocol.Apply), apply)
 	add(p.Record.Head, policy.StatusName(protocol.Plan), plan)
 	if commit := p.Record.Memory.QueueCommit; commit != "" && p.Record.State == vcs.Open {
@@ -182,7 +185,7 @@ func worst(looks []look) look {
 
 func (p *pass) refusal(kind protocol.Kind) look {
 	if r := p.Record.Refusal; r != nil && r.Kind == kind {
-		return look{vcs.StatusFailure, "Refused: " + r.Summary, p.lastRun()}
+		return look{state: vcs.StatusFailure, text: "Refused: " + r.Summary}
 	}
 	return look{}
 }
@@ -246,13 +249,13 @@ func (p *pass) applySummary(runnable []*progress.Standing) look {
 	if open == 0 && slices.ContainsFunc(runnable, func(s *progress.Standing) bool { return s.Applied }) {
 		return look{vcs.StatusSuccess, "Applied", p.lastRun()}
 	} else if open == 0 {
-		return look{vcs.StatusSuccess, "Nothing to apply", p.lastRun()}
+		return nothingTo(protocol.Apply)
 	}
 	if l := worst(looks); l.state != "" {
 		return l
 	}
 
-	waiting := look{vcs.StatusPending, fmt.Sprintf("%d of %d dirspaces still to apply", open, len(runnable)), p.lastRun()}
+	waiting := look{state: vcs.StatusPending, text: fmt.Sprintf("%d of %d dirspaces still to apply", open, len(runnable))}
 	if len(runnable) == 1 {
 		waiting.text = "Not applied yet"
 	}

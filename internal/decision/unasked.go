@@ -28,6 +28,8 @@ func (p *pass) rememberMerge() {
 	merge := pull.Merge{By: p.Pull.MergedBy, Reviewed: p.reviewed()}
 	if first := p.Record.Memory.Merge; first != nil {
 		merge = *first
+	} else {
+		p.Record.Memory.Paused = 0
 	}
 	merge.Later = progress.Keys(p.board.Where(func(s *progress.Standing) bool { return !p.board.Reached(s) }))
 	p.Record.Memory.Merge = &merge
@@ -73,10 +75,10 @@ func (p *pass) unaskedRoute(s *progress.Standing) (unasked, bool) {
 	case !p.board.Reached(s) || plan.Route == run.ByRelease:
 	case p.autoapplies(s):
 		// Whoever asks for a plan after the merge wants to read it first.
-		if !plan.AfterMerge || plan.CommentID == 0 {
+		if !plan.AfterMerge || plan.CommentID == 0 && plan.Route != run.ByReplan {
 			way = unasked{run.ByAutoapply, p.Record.Memory.Merge.By}
 		}
-	case s.AppliesOnPlan && !s.Plan.Destroys && !p.Pull.UnmergedFork():
+	case s.AppliesOnPlan && plan.Route != run.ByReplan && !s.Plan.Destroys && !p.Pull.UnmergedFork():
 		way = unasked{run.ByStack, cmp.Or(plan.RequestedBy, p.Record.Actor)}
 	}
 	return way, way.route != "" && !slices.Contains(p.Record.Memory.Tried, try(way.route, s.Plan))
@@ -94,7 +96,10 @@ func (p *pass) applyUnasked() {
 	}
 	var ways []unasked
 	for _, s := range p.board.In(progress.Ready) {
-		if way, ok := p.unaskedRoute(s); ok && !slices.Contains(ways, way) {
+		switch way, ok := p.unaskedRoute(s); {
+		case ok && p.paused():
+			p.Record.Memory.Tried = append(p.Record.Memory.Tried, try(way.route, s.Plan)) // or the end of the pause would apply it
+		case ok && !slices.Contains(ways, way):
 			ways = append(ways, way)
 		}
 	}
@@ -157,7 +162,7 @@ func Unasked(f Facts) []string {
 		if d.AppliesOnMerge && f.Record.State == vcs.Merged && !slices.Contains(f.Record.Memory.Tried, try(run.ByAutoapply, plan)) {
 			users = append(users, f.Pull.MergedBy)
 		}
-		if d.AppliesOnPlan && !slices.Contains(f.Record.Memory.Tried, try(run.ByStack, plan)) {
+		if d.AppliesOnPlan && plan.Run.Route != run.ByReplan && !slices.Contains(f.Record.Memory.Tried, try(run.ByStack, plan)) {
 			users = append(users, cmp.Or(plan.Run.RequestedBy, f.Record.Actor))
 		}
 	}

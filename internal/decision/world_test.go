@@ -78,6 +78,9 @@ type world struct {
 
 	said        []string
 	mergesAsked int
+	// sheet is the last one that a decision left.
+	sheet      pull.Sheet
+	allowForks bool
 }
 
 func newWorld(t failer, yaml string, roots ...string) *world {
@@ -188,18 +191,34 @@ func (w *world) applies() []run.Apply {
 	return applies
 }
 
-// decide makes one decision and commits it. Its comments land at once.
-func (w *world) decide(command *pull.Comment, starting *run.Run) {
-	d := decision.Decider{
-		Report: report.Writer{Limit: 1 << 16, LogURL: uuid.UUID.String},
-		NewID:  func() uuid.UUID { return uuid.NewSHA1(uuid.Nil, fmt.Append(nil, w.tick())) },
+func (w *world) decider() decision.Decider {
+	return decision.Decider{
+		AllowForks: w.allowForks,
+		Report:     report.Writer{Limit: 1 << 16, LogURL: uuid.UUID.String, PullURL: func(int64) string { return "the pull request" }},
+		NewID:      func() uuid.UUID { return uuid.NewSHA1(uuid.Nil, fmt.Append(nil, w.tick())) },
 	}
-	a := d.Decide(decision.Facts{
-		Record: w.record.Observe(w.pr, w.pr.Author), Pull: w.pr, Change: w.change(), History: slices.Clone(w.history), Applies: w.applies(),
-		TipApplied: w.tipApplied, Ledger: &w.ledger, Shown: w.shown, Command: command, Starting: starting, Evidence: w.evidence,
-	})
+}
 
+func (w *world) facts() decision.Facts {
+	return decision.Facts{
+		Record: w.record.Observe(w.pr, w.pr.Author), Pull: w.pr, Change: w.change(), History: slices.Clone(w.history), Applies: w.applies(),
+		TipApplied: w.tipApplied, Ledger: &w.ledger, Shown: w.shown, Evidence: w.evidence,
+	}
+}
+
+// decide makes one decision and commits it.
+func (w *world) decide(command *pull.Comment, starting *run.Run) {
+	f := w.facts()
+	f.Command, f.Starting = command, starting
+	w.keep(w.decider().Decide(f))
+}
+
+// keep commits a decision. Its comments land at once.
+func (w *world) keep(a decision.Actions) {
 	w.record, w.history = a.Record, append(w.history, a.Runs.Queue...)
+	if a.Sheet != nil {
+		w.sheet = *a.Sheet
+	}
 	if r := a.Runs.Start; r != nil {
 		r.StartTick = w.tick()
 		for _, t := range r.Tasks {

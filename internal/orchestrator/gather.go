@@ -24,7 +24,7 @@ func (t *turn) gather(ctx context.Context) (f decision.Facts, err error) {
 	if f.Pull, err = t.Forge.PullRequest(ctx, t.before.Repo.OnForge, t.before.Number); err != nil {
 		return f, err
 	}
-	f.Record, f.Command = t.observe(f.Pull), t.command
+	f.Record, f.Command, f.Replan = t.observe(f.Pull), t.command, t.replan
 	if f.History, err = run.History(ctx, t.tx, run.OfPull(t.before.Ref), t.before.Revision); err != nil {
 		return f, err
 	}

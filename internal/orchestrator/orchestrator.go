@@ -73,18 +73,26 @@ func (o *Orchestrator) Reconcile(ctx context.Context, pullID int64, last bool) e
 			continue
 		case errors.Is(err, pull.ErrBusy):
 			return nil // whoever has it looks for new wakeups after letting go
-		case err != nil:
-			return err
-		case t.unreadable:
-			return errUnreadable
-		case t.postponed:
-			return errPostponed
+		case err != nil || t.unreadable || t.postponed:
+			// The next try may be minutes away, and a cancel or an unlock may have found the pull request busy.
+			return errors.Join(t.setback(err), hurry(ctx, o.Pool, o.Jobs, pullID))
 		case done:
 			if more, err := pull.Wakeups(ctx, o.Pool, pullID); err != nil || len(more) == 0 {
 				return err
 			}
 		}
 	}
+}
+
+// setback is why a turn has left its work for another try.
+func (t *turn) setback(err error) error {
+	switch {
+	case err != nil:
+		return err
+	case t.unreadable:
+		return errUnreadable
+	}
+	return errPostponed
 }
 
 // lastAdmitWait ends the retries of an apply's start as soon as a job's would end.

@@ -10,6 +10,7 @@ import (
 	"stategraph/internal/audit"
 	"stategraph/internal/change"
 	"stategraph/internal/decision"
+	"stategraph/internal/jobs"
 	"stategraph/internal/outbox"
 	"stategraph/internal/pull"
 	"stategraph/internal/run"
@@ -27,6 +28,7 @@ type turn struct {
 	wakeups  []pull.Wakeup
 	commands []pull.Comment
 	command  *pull.Comment
+	replan   *pull.Intervention
 	starting *run.Attempt
 
 	// unreadable and postponed both leave the wakeups for another try.
@@ -37,6 +39,16 @@ type turn struct {
 func (t *turn) reconcile(ctx context.Context) (done bool, err error) {
 	if t.wakeups, err = pull.Wakeups(ctx, t.tx, t.before.ID); err != nil || len(t.wakeups) == 0 {
 		return true, err
+	}
+	asked, err := pull.Interventions(ctx, t.tx, t.before.ID)
+	if err != nil {
+		return false, err
+	}
+	// These commit by themselves, so that they are not lost with a decision that the forge fails.
+	if i := slices.IndexFunc(asked, isUrgent); i >= 0 {
+		return false, intervene(ctx, t.tx, t.Jobs, t.before, asked[i])
+	} else if len(asked) > 0 {
+		t.replan = &asked[0]
 	}
 	if t.commands, err = pull.Commands(ctx, t.tx, t.before.ID); err != nil {
 		return false, err
@@ -51,7 +63,7 @@ func (t *turn) reconcile(ctx context.Context) (done bool, err error) {
 		return false, err
 	}
 	actions, err := t.decide(ctx)
-	if err != nil || t.unreadable || actions.Answered && len(t.commands) > 1 {
+	if err != nil || t.unreadable || actions.Answered && len(t.commands) > 1 || actions.Outcome != nil && len(asked) > 1 {
 		return false, err
 	}
 	// Nothing else would wake the pull request before the end of the build that is to be cancelled.
@@ -96,58 +108,77 @@ func (t *turn) commit(ctx context.Context, a decision.Actions) error {
 	if err := pull.Save(ctx, t.tx, a.Record); err != nil {
 		return err
 	}
-	if err := a.Runs.Commit(ctx, t.tx, run.OfPull(ref)); err != nil {
-		return err
+	if a.Sheet != nil {
+		if err := pull.SaveSheet(ctx, t.tx, ref.ID, *a.Sheet); err != nil {
+			return err
+		}
 	}
 	if err := a.Builds.Commit(ctx, t.tx, run.OfPull(ref)); err != nil {
 		return err
 	}
-	if err := audit.Append(ctx, t.tx, ref.Repo, a.Audit); err != nil {
-		return err
-	}
-	if err := outbox.Add(ctx, t.tx, t.Jobs, ref, a.Writes); err != nil {
-		return err
-	}
-	handled := a.Dropped
 	if a.Answered {
-		handled = append(handled, t.command.ID)
-	}
-	for _, id := range handled {
-		if err := pull.MarkHandled(ctx, t.tx, ref.ID, id); err != nil {
+		if err := pull.MarkHandled(ctx, t.tx, ref.ID, t.command.ID); err != nil {
 			return err
 		}
+	}
+	if a.Outcome != nil {
+		if err := pull.Answer(ctx, t.tx, t.replan.ID, *a.Outcome); err != nil {
+			return err
+		}
+	}
+	if err := enact(ctx, t.tx, t.Jobs, ref, a); err != nil {
+		return err
 	}
 	for _, r := range a.Runs.Queue {
 		t.Log.Info("queueing a run", "repo", ref.Repo.OnForge.Path, "pull", ref.Number, "run", r.ID, "kind", r.Kind, "dirspaces", len(r.Tasks))
 	}
-	return t.reachOthers(ctx, a)
+	return nil
+}
+
+// enact commits the actions that any decision may have, whether or not it had the forge's facts.
+func enact(ctx context.Context, tx pgx.Tx, queue *jobs.Queue, ref pull.Ref, a decision.Actions) error {
+	if err := a.Runs.Commit(ctx, tx, run.OfPull(ref)); err != nil {
+		return err
+	}
+	if err := audit.Append(ctx, tx, ref.Repo, a.Audit); err != nil {
+		return err
+	}
+	if err := outbox.Add(ctx, tx, queue, ref, a.Writes); err != nil {
+		return err
+	}
+	for _, id := range a.Dropped {
+		if err := pull.MarkHandled(ctx, tx, ref.ID, id); err != nil {
+			return err
+		}
+	}
+	return reachOthers(ctx, tx, queue, ref, a)
 }
 
 // reachOthers passes on what a decision means for the repository's other pull requests.
-func (t *turn) reachOthers(ctx context.Context, a decision.Actions) error {
+func reachOthers(ctx context.Context, tx pgx.Tx, queue *jobs.Queue, ref pull.Ref, a decision.Actions) error {
 	numbers := a.Wake
 	if a.Applied {
-		provisional, err := pull.Provisional(ctx, t.tx, t.before.Repo)
+		provisional, err := pull.Provisional(ctx, tx, ref.Repo)
 		if err != nil {
 			return err
 		}
 		for _, other := range provisional {
-			if other.ID != t.before.ID && !slices.Contains(numbers, other.Number) {
+			if other.ID != ref.ID && !slices.Contains(numbers, other.Number) {
 				numbers = append(numbers, other.Number)
 			}
 		}
 	}
 	for _, number := range numbers {
-		other, err := pull.Ensure(ctx, t.tx, t.before.Repo, number)
+		other, err := pull.Ensure(ctx, tx, ref.Repo, number)
 		if err != nil {
 			return err
 		}
 		if comment, ok := a.Elsewhere[number]; ok {
-			if err := outbox.Add(ctx, t.tx, t.Jobs, other.Ref, outbox.Writes{Comments: []outbox.Comment{comment}}); err != nil {
+			if err := outbox.Add(ctx, tx, queue, other.Ref, outbox.Writes{Comments: []outbox.Comment{comment}}); err != nil {
 				return err
 			}
 		}
-		if err := pull.Wake(ctx, t.tx, t.Jobs, other.ID, pull.Wakeup{Cause: pull.Affected}); err != nil {
+		if err := pull.Wake(ctx, tx, queue, other.ID, pull.Wakeup{Cause: pull.Affected}); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package policy
 import (
 	"slices"
 
+	"stategraph/internal/change"
 	"stategraph/internal/progress"
 	"stategraph/internal/protocol"
 	"stategraph/internal/run"
@@ -36,6 +37,31 @@ func Preview(req Request) Verdict {
 		v.requirements(&req)
 		v.Reasons = req.Evidence.unknownNames(unique(v.Reasons))
 	}
+	return v
+}
+
+// Forecast says what would stand in the way of a bare `stategraph apply` by someone who may apply. To a preview, it
+// adds the dirspaces that are due and have no plan to apply.
+func Forecast(req Request, preview Verdict) Verdict {
+	req.Asked, req.Read = req.Board.Where(func(s *progress.Standing) bool { return s.Kind != change.Empty }), func(*run.Run) bool { return true }
+	v := req.ordered()
+	if len(v.Targets) == 0 {
+		return Verdict{Reasons: v.Skipped}
+	}
+	locks := Owned(req.Ledger, req.Pull.Number, req.Board)
+	if locks == nil {
+		locks = Locks(req.Ledger, req.Pull.Number)
+	}
+	// An apply that this very decision has queued is not among the request's Applies.
+	var idle []*progress.Standing
+	for _, s := range v.Targets {
+		if s.Phase == progress.Applying {
+			v.Reasons = append(v.Reasons, NoPlan{s})
+		} else {
+			idle = append(idle, s)
+		}
+	}
+	v.Reasons, v.Notes = unique(slices.Concat(locks, v.Reasons, busy(&req, idle), plans(&req, idle), preview.Reasons)), preview.Notes
 	return v
 }
 

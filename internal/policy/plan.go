@@ -8,6 +8,16 @@ import (
 
 // Plan judges a request to plan some of a board's dirspaces. A plan takes no lock and waits for none.
 func Plan(req Request) Verdict {
+	return req.plan(func(v *Verdict) {
+		v.narrow(&req, protocol.Plan, req.Change.Config.AccessControl.PlanRequireAllDirspaceAccess)
+	})
+}
+
+// Replan judges a request to plan again what a run of the current revision was allowed to work on. Access was judged
+// for that run, so it takes no Person.
+func Replan(req Request) Verdict { return req.plan(func(*Verdict) {}) }
+
+func (req *Request) plan(access func(*Verdict)) Verdict {
 	v := Verdict{Targets: req.Asked}
 	if !req.Destroy { // A destroy reads no earlier layer's results, and the last layer's is applied first.
 		v.Targets, v.Skipped = inTurn(req.Board, req.Asked)
@@ -15,8 +25,8 @@ func Plan(req Request) Verdict {
 	if len(v.Targets) == 0 {
 		return Verdict{Reasons: v.Skipped}
 	}
-	v.narrow(&req, protocol.Plan, req.Change.Config.AccessControl.PlanRequireAllDirspaceAccess)
-	v.Reasons = req.Evidence.unknownNames(append(v.Reasons, places(&req, protocol.Plan, v.Targets)...))
+	access(&v)
+	v.Reasons = req.Evidence.unknownNames(append(v.Reasons, places(req, protocol.Plan, v.Targets)...))
 	return v
 }
 

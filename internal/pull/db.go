@@ -16,14 +16,14 @@ var ErrBusy = errors.New("the pull request is being reconciled")
 
 const selectRecord = `
 	SELECT p.id, p.number, p.state, p.draft, p.head, p.dest_branch, p.title, p.author, p.url, p.revision, p.round,
-		p.actor, p.merge_locks, p.dest_tip, p.settled, p.provisional, p.refusal, p.memory, p.landed, ` + repo.Columns + `
+		p.actor, p.merge_locks, p.dest_tip, p.settled, p.provisional, p.refusal, p.memory, p.landed, p.source_branch, ` + repo.Columns + `
 	FROM pull_requests p JOIN repositories r ON r.id = p.repository_id `
 
 func scanRecord(row pgx.Row) (Record, error) {
 	var r Record
 	err := row.Scan(append([]any{
 		&r.ID, &r.Number, &r.State, &r.Draft, &r.Head, &r.DestBranch, &r.Title, &r.Author, &r.URL, &r.Revision, &r.Round,
-		&r.Actor, &r.MergeLocks, &r.DestTip, &r.Settled, &r.Provisional, &r.Refusal, &r.Memory, &r.Landed,
+		&r.Actor, &r.MergeLocks, &r.DestTip, &r.Settled, &r.Provisional, &r.Refusal, &r.Memory, &r.Landed, &r.SourceBranch,
 	}, r.Repo.Fields()...)...)
 	return r, err
 }
@@ -69,10 +69,11 @@ func Save(ctx context.Context, tx pgx.Tx, r Record) error {
 	_, err := tx.Exec(ctx, `
 		UPDATE pull_requests SET state = $2, draft = $3, head = $4, dest_branch = $5, title = $6, author = $7, url = $8,
 			revision = $9, round = $10, actor = $11, merge_locks = $12, settled = $13, provisional = $14, refusal = $15,
-			dest_tip = $16, memory = $17, landed = $18
+			dest_tip = $16, memory = $17, landed = $18, source_branch = $19
 		WHERE id = $1`,
 		r.ID, r.State, r.Draft, r.Head, r.DestBranch, postgres.Text(r.Title), r.Author, r.URL,
-		r.Revision, r.Round, r.Actor, r.MergeLocks, r.Settled, r.Provisional, r.Refusal, r.DestTip, postgres.JSON(r.Memory), r.Landed)
+		r.Revision, r.Round, r.Actor, r.MergeLocks, r.Settled, r.Provisional, r.Refusal, r.DestTip, postgres.JSON(r.Memory), r.Landed,
+		postgres.Text(r.SourceBranch))
 	if err != nil {
 		return fmt.Errorf("save pull request: %w", err)
 	}

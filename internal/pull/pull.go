@@ -21,13 +21,14 @@ type Ref struct {
 type Record struct {
 	Ref
 	// State is empty until the first reconcile.
-	State      vcs.PullState
-	Draft      bool
-	Head       string
-	DestBranch string
-	Title      string
-	Author     string
-	URL        string
+	State        vcs.PullState
+	Draft        bool
+	Head         string
+	SourceBranch string
+	DestBranch   string
+	Title        string
+	Author       string
+	URL          string
 
 	// Revision counts changes of head or destination. A plan holds for one revision.
 	Revision int
@@ -64,6 +65,9 @@ type Memory struct {
 	Builds bool `json:"builds,omitempty"`
 	// Ask is the last apply command that was accepted. It is also a request to automerge.
 	Ask Ask `json:"ask,omitzero"`
+	// Paused is the round in which a member's re-plan stopped all that applies or merges unasked. A command that is
+	// carried out, the merge or a new round ends that.
+	Paused int `json:"paused,omitempty"`
 	// QueueCommit is the merge queue's commit, which needs the statuses too.
 	QueueCommit string `json:"queue_commit,omitempty"`
 	// Merge is nil until a merge has been seen to happen.
@@ -119,7 +123,7 @@ func (r Record) Observe(now vcs.PullRequest, actor string) Record {
 		r.Actor = actor
 	}
 	r.State, r.Draft, r.Head, r.DestBranch = now.State, now.Draft, now.Head, now.DestBranch
-	r.Title, r.Author, r.URL = now.Title, now.Author, now.URL
+	r.Title, r.Author, r.URL, r.SourceBranch = now.Title, now.Author, now.URL, now.SourceBranch
 	if now.State == vcs.Merged {
 		r.Landed = cmp.Or(now.MergeCommit, r.Landed)
 	}

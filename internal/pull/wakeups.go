@@ -24,7 +24,7 @@ const (
 	Reviewed Cause = "reviewed"
 	// Enqueued is a merge queue's commit.
 	Enqueued Cause = "enqueued"
-	// Commanded is a new command.
+	// Commanded is a new command, or an intervention.
 	Commanded Cause = "commanded"
 	// Ran is a run that ended or was lost.
 	Ran Cause = "ran"

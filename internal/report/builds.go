@@ -3,8 +3,6 @@ package report
 import (
 	"fmt"
 
-	"github.com/google/uuid"
-
 	"stategraph/internal/change"
 )
 
@@ -19,7 +17,7 @@ func buildTitle(o *change.Obstacle) string {
 }
 
 // buildNotice words an obstacle that is a build.
-func (w Writer) buildNotice(o *change.Obstacle) (what, remedy string) {
+func buildNotice(o *change.Obstacle) (what, remedy string) {
 	b := o.Build
 	switch {
 	case b.NoPool != "":
@@ -34,9 +32,5 @@ func (w Writer) buildNotice(o *change.Obstacle) (what, remedy string) {
 		what = fmt.Sprintf("It ran on commit %s, for %s", short(b.Snapshot.Commit), code(b.DestBranch))
 		remedy = "Comment `stategraph plan` to run it again. If the script is at fault, mend it on the branch that has that commit."
 	}
-	what += ". Without its output nothing is planned or applied."
-	if b.Last.Run != uuid.Nil {
-		what += fmt.Sprintf(" [Full log](%s)", w.LogURL(b.Last.Run))
-	}
-	return what, remedy
+	return what + ". Without its output nothing is planned or applied.", remedy
 }

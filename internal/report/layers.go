@@ -10,15 +10,19 @@ import (
 	"stategraph/internal/progress"
 )
 
-// layers shows each layer, with what is done and what waits for what. One layer needs no such picture.
-func (o Outlook) layers() []string {
-	var layers [][]*progress.Standing
+func (o Outlook) byLayer() (layers [][]*progress.Standing) {
 	for _, s := range o.Board.Where(func(s *progress.Standing) bool { return s.Kind == change.Root }) {
 		if n := len(layers); n == 0 || layers[n-1][0].Layer != s.Layer {
 			layers = append(layers, nil)
 		}
 		layers[len(layers)-1] = append(layers[len(layers)-1], s)
 	}
+	return layers
+}
+
+// layers shows each layer, with what is done and what waits for what. One layer needs no such picture.
+func (o Outlook) layers() []string {
+	layers := o.byLayer()
 	if len(layers) < 2 {
 		return nil
 	}

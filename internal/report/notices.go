@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"stategraph/dirspace"
 	"stategraph/internal/change"
 	"stategraph/internal/diag"
@@ -30,7 +32,9 @@ func ObstacleTitle(o *change.Obstacle) string {
 	return obstacles[o.Kind].title
 }
 
-var obstacles = map[change.ObstacleKind]struct{ title, what, remedy string }{
+type obstacleText struct{ title, what, remedy string }
+
+var obstacles = map[change.ObstacleKind]obstacleText{
 	change.Unreadable: {
 		"The repository could not be read", "Nothing was run.",
 		"Stategraph keeps trying by itself, but a command must be given again. If this lasts, an operator should check the server's access to the forge.",
@@ -59,23 +63,30 @@ var obstacles = map[change.ObstacleKind]struct{ title, what, remedy string }{
 
 // Obstacle says why nothing can run.
 func (w Writer) Obstacle(o *change.Obstacle) Comment {
-	text := obstacles[o.Kind]
-	if o.Build != nil {
-		text.title = prose(buildTitle(o))
-		text.what, text.remedy = w.buildNotice(o)
+	text, lines := wordObstacle(o)
+	if b := o.Build; o.Kind == change.BuildFailed && b.NoPool == "" && b.Last.Run != uuid.Nil {
+		text.what += fmt.Sprintf(" [Full log](%s)", w.LogURL(b.Last.Run))
 	}
 	p := page{head: []string{"## " + text.title, text.what}, tail: []string{text.remedy}}
-	var lines []string
+	if len(lines) > 0 {
+		p.notes = []string{fence("text", strings.Join(lines, "\n"))}
+	}
+	return w.comment(p)
+}
+
+// wordObstacle returns an obstacle's text as Markdown, and its details as they are.
+func wordObstacle(o *change.Obstacle) (text obstacleText, lines []string) {
+	if text = obstacles[o.Kind]; o.Build != nil {
+		text.title = prose(buildTitle(o))
+		text.what, text.remedy = buildNotice(o)
+	}
 	for _, line := range o.Details[:min(len(o.Details), maxDetails)] {
 		lines = append(lines, oneLine(line))
 	}
 	if more := len(o.Details) - len(lines); more > 0 {
 		lines = append(lines, fmt.Sprintf("…and %d more", more))
 	}
-	if len(lines) > 0 {
-		p.notes = []string{fence("text", strings.Join(lines, "\n"))}
-	}
-	return w.comment(p)
+	return text, lines
 }
 
 // Help lists the commands.
@@ -230,7 +241,7 @@ func (w Writer) UnlockTooLate() Comment {
 func (w Writer) UnlockedFrom(by string, from int, locks []lockmgr.Lock) Comment {
 	return w.comment(page{
 		head:  []string{fmt.Sprintf("%s released this pull request's locks, from %s.", code(by), w.Pull(from))},
-		notes: []string{fmt.Sprintf("Other pull requests can now apply %s, and may undo what this one applied.", lockNames(locks))},
+		notes: []string{nowFree(locks)},
 	})
 }
 

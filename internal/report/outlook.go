@@ -40,8 +40,10 @@ func (o Outlook) appliedChanges(t *run.Task) *protocol.Changes {
 }
 
 // notes says what is true of the pull request besides the run.
-func (o Outlook) notes() []string {
-	notes := o.layers()
+func (o Outlook) notes() []string { return append(o.layers(), o.remarks()...) }
+
+// remarks are the notes that are one sentence or a few.
+func (o Outlook) remarks() (notes []string) {
 	for _, s := range o.Board.Standings {
 		if s.Kind == change.Removed && (s.Phase == progress.Counted || s.Phase == progress.NoChanges || !s.Required) {
 			notes = append(notes, o.removed(s))

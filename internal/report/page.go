@@ -21,6 +21,8 @@ type Writer struct {
 	Limit int
 	// LogURL links to a run's log.
 	LogURL func(run uuid.UUID) string
+	// PullURL links to the page of the pull request with an id of the server's.
+	PullURL func(id int64) string
 	// PullSign goes before a pull request's number. Empty means "#".
 	PullSign string
 }

@@ -102,7 +102,7 @@ func provenance(r *run.Run) string {
 		s += " · on the merge by " + by
 	case r.Route == run.ByStack:
 		s += " · by the stack's `auto_apply`, for " + by
-	case r.CommentID != 0:
+	case r.CommentID != 0 || r.Route == run.ByReplan:
 		s += " · asked for by " + by
 	}
 	return s

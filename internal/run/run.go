@@ -61,6 +61,8 @@ const (
 	ByAutoplan    Route = "autoplan"
 	// ByRelease is the new plan that follows the release of a lock. It is never applied unasked.
 	ByRelease Route = "release"
+	// ByReplan is a plan that a member asked for again, in the console or the API. Its RequestedBy is no login.
+	ByReplan Route = "replan"
 	// ByAutoapply is when_modified's autoapply, on a merge, and ByStack is a stack's auto_apply.
 	ByAutoapply Route = "autoapply"
 	ByStack     Route = "auto_apply"

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -11,10 +12,14 @@ import (
 	"stategraph/internal/auth"
 	"stategraph/internal/console/signin"
 	"stategraph/internal/graph"
+	"stategraph/internal/orchestrator"
 	"stategraph/internal/query"
 	"stategraph/internal/secretfile"
 	"stategraph/internal/throttle"
 )
+
+// deskPatience covers a decision on a healthy forge. A caller who waits holds a place in the tenant's lane.
+const deskPatience = 4 * time.Second
 
 // Auth keeps the users and their API keys.
 func (s *Store) Auth() auth.Service { return auth.Service{Pool: s.Pool} }
@@ -47,6 +52,7 @@ func (s *server) front() (api.Services, error) {
 	return api.Services{
 		Pool: pool, Auth: auth.Service{Pool: pool}, Graph: &graph.Store{Pool: pool, Keys: s.store.Keys}, Query: query.New(pool, s.store.Keys, s.QueryTimeout),
 		Limits: throttle.New(), Discover: s.inbox.Discover, Version: s.Version, Log: s.Log,
+		Desk:    orchestrator.Desk{Pool: pool, Jobs: s.store.Jobs, Patience: deskPatience},
 		LinkURL: func(secret string) string { return signin.LinkURL(s.baseURL, secret) },
 	}, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"stategraph/internal/api"
 	"stategraph/internal/change"
+	"stategraph/internal/console/pullpages"
 	"stategraph/internal/console/runpages"
 	"stategraph/internal/decision"
 	"stategraph/internal/drift"
@@ -52,7 +53,7 @@ type server struct {
 func (s *server) wire(mirrors *gitcache.Cache) (err error) {
 	pool, queue := s.store.Pool, s.store.Jobs
 	forge := installation.Router{Registry: s.installations}
-	writer := report.Writer{LogURL: runpages.URL(s.baseURL)}
+	writer := report.Writer{LogURL: runpages.URL(s.baseURL), PullURL: pullpages.URL(s.baseURL)}
 	s.runs = &run.Queue{Pool: pool, Jobs: queue, Keys: s.store.Keys, Lease: s.Lease}
 	s.sender = &outbox.Sender{Pool: pool, Queue: queue, Forge: forge, Log: s.Log}
 	s.orchestrator = &orchestrator.Orchestrator{
