@@ -34,7 +34,8 @@ func newRunsCommand() *cobra.Command {
 		fmt.Fprint(r.OutOrStdout(), workflow.PlainText(string(log)))
 		return err
 	})
-	return group("runs", "See the plans and applies of pull requests and drift schedules", list, show, logs)
+	return group("runs", "See, cancel and repeat the plans and applies of pull requests and drift schedules",
+		list, show, logs, newCancelCommand(), newReplanCommand())
 }
 
 var runColumns = columns[run.Overview]{
@@ -76,7 +77,7 @@ var lockColumns = columns[locks.Lock]{
 
 func newLocksCommand() *cobra.Command {
 	list := &cobra.Command{Use: "list", Short: "List the locks on dirspaces, states and resources"}
-	return group("locks", "See who holds what", calling(list, listFormats, func(r remote, _ []string) error {
+	return group("locks", "See who holds what, and release it", newUnlockCommand(), calling(list, listFormats, func(r remote, _ []string) error {
 		return lockColumns.list(r, client.Call{Path: []string{"locks"}}, 0)
 	}))
 }
