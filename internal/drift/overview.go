@@ -47,6 +47,9 @@ type Overview struct {
 	NextAt      *time.Time `json:"next_at,omitempty"`
 
 	Findings Tally `json:"findings"`
+	// Problem and Failure are its repository's [Trouble].
+	Problem string `json:"config_problem,omitempty"`
+	Failure string `json:"branch_failure,omitempty" jsonschema_description:"Why the default branch could not be read."`
 	// IssueFailure is why the forge did not take an issue, if it did not.
 	IssueFailure string `json:"issue_failure,omitempty"`
 
@@ -81,8 +84,10 @@ func selectOverviews(ctx context.Context, db postgres.Querier, tenant uuid.UUID,
 		SELECT s.id, o.label, s.name, s.terms, s.group_by, s.running, s.requested_by, s.cycle, s.started_at, s.started_by, s.cancelled_by, s.next_at,
 			(SELECT id FROM (SELECT id, revision FROM runs WHERE drift_id = s.id ORDER BY seq DESC LIMIT 1) u WHERE revision = s.cycle),
 			(SELECT jsonb_object_agg(rank, n) FROM (SELECT rank, count(*) AS n FROM drift_findings WHERE drift_id = s.id GROUP BY rank) f),
-			coalesce((SELECT max(failure) FROM drift_issues WHERE drift_id = s.id AND due_at IS NOT NULL), ''), o.forge, o.clone_url
+			coalesce((SELECT max(failure) FROM drift_issues WHERE drift_id = s.id AND due_at IS NOT NULL), ''),
+			coalesce(d.problem, ''), coalesce(d.failure, ''), o.forge, o.clone_url
 		FROM drift_schedules s JOIN (SELECT id, forge, clone_url, `+repo.Label+` AS label FROM repositories r) o ON o.id = s.repository_id
+			LEFT JOIN drift_syncs d ON d.repository_id = s.repository_id
 		WHERE s.tenant_id = $1 AND s.definition <> '' AND `+rest, append([]any{tenant}, args...)...)
 	found, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (o Overview, err error) {
 		var (
@@ -90,7 +95,7 @@ func selectOverviews(ctx context.Context, db postgres.Querier, tenant uuid.UUID,
 			byRank  map[rank]int
 		)
 		err = row.Scan(&o.ID, &o.Repository, &o.Name, &o.Terms, &o.Issues, &running, &o.RequestedBy, &o.Cycle, &o.StartedAt, &o.StartedBy, &o.CancelledBy,
-			&o.NextAt, &o.LastRun, &byRank, &o.IssueFailure, &o.site.forge, &o.site.cloneURL)
+			&o.NextAt, &o.LastRun, &byRank, &o.IssueFailure, &o.Problem, &o.Failure, &o.site.forge, &o.site.cloneURL)
 		switch o.Findings = tally(byRank); {
 		case running:
 			o.Activity = Running

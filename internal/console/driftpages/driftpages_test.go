@@ -111,7 +111,9 @@ func TestAStoppedScheduleSaysWhyAndDoesNotRun(t *testing.T) {
 	w := newWorld(t)
 	w.exec(`WITH stopped AS (UPDATE drift_schedules SET next_at = NULL) UPDATE drift_syncs SET problem = $1, failure = 'timed out'`, consoletest.Markup)
 	admin := w.Member("acme", auth.Admin)
-	admin.Get(list).Expect(http.StatusOK, "acme/infra: no schedule runs until", consoletest.Markup, "timed out", "stopped").Lacks("Run now")
+	for _, path := range []string{list, watch} {
+		admin.Get(path).Expect(http.StatusOK, "acme/infra: no schedule runs until", consoletest.Markup, "timed out", "stopped").Lacks("Run now")
+	}
 	admin.Post(watch+"/run", url.Values{"cycle": {"1"}}).Expect(http.StatusConflict, "The schedule is stopped")
 	w.audited()
 }
