@@ -9,6 +9,8 @@ CREATE TABLE installations (
     api_url        text    NOT NULL,
     site           text    NOT NULL,
     owner          text    NOT NULL DEFAULT '',
+    owner_path     text    NOT NULL DEFAULT '',
+    install_url    text    NOT NULL DEFAULT '',
     central_config text    NOT NULL,
     sealed         bytea,
     version        bigint  NOT NULL DEFAULT 1,

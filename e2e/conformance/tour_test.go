@@ -5,6 +5,8 @@ package conformance
 import (
 	"errors"
 	"net/http"
+	"net/http/httputil"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -19,7 +21,7 @@ import (
 // tour makes every call of the adapter and causes every webhook. The adapter's own tests judge the results.
 var tour = []func(*world, *testing.T){
 	(*world).inspect, (*world).pulls, (*world).comments, (*world).reviews, (*world).people,
-	(*world).statuses, (*world).merges, (*world).issues, (*world).faults, (*world).inspect,
+	(*world).statuses, (*world).merges, (*world).issues, (*world).faults, (*world).inspect, (*world).manifest,
 }
 
 func wantIs(t *testing.T, err, want error) {
@@ -173,4 +175,27 @@ func (w *world) faults(t *testing.T) {
 	must.Get(w.PullRequest(ctx, w.addr, 1))
 	stranger := must.Get(github.New(github.Options{APIURL: w.apiURL, Token: "wrong"}))
 	wantIs(t, verify.ErrOf(stranger.PullRequest(ctx, w.addr, 1)), vcs.ErrUnauthorized)
+}
+
+// manifest has a sandbox of its own, since the App that it makes takes over the webhook.
+func (w *world) manifest(t *testing.T) {
+	ctx, fresh := t.Context(), newWorld(t, false)
+	const back = "https://stategraph.invalid/created"
+	browser := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	post := func(address string, form url.Values) (location string) {
+		resp, err := browser.PostForm(address, form)
+		must.Do(err)
+		defer resp.Body.Close()
+		return resp.Header.Get("Location")
+	}
+	manifest := github.Manifest{Name: "Stategraph", HomeURL: back, WebhookURL: back, CreatedURL: back}
+	post(github.ManifestForm(must.Get(url.Parse(fresh.forge.URL())), "acme", "state"), url.Values{"manifest": {manifest.JSON()}})
+	code := must.Get(url.Parse(post(fresh.forge.URL()+"/settings/apps", nil))).Query().Get("code")
+
+	api := w.calls.serve(t, httputil.NewSingleHostReverseProxy(must.Get(url.Parse(fresh.forge.URL())))) + "/api/v3"
+	// The recorder is on another port than the App's page, which the adapter notices only after the call.
+	if _, err := github.Convert(ctx, api, code); err == nil || !strings.Contains(err.Error(), "its page is not on") {
+		t.Errorf("got the error %v, want one about the App's page", err)
+	}
+	wantIs(t, verify.ErrOf(github.Convert(ctx, api, code)), vcs.ErrNotFound)
 }

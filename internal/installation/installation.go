@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"stategraph/internal/repo"
+	"stategraph/internal/vcs"
 )
 
 // Installation is one connection to a forge.
@@ -26,6 +27,10 @@ type Installation struct {
 	// Owner bounds a stored installation: a GitLab group's numeric id, or a GitHub account's login. One from the
 	// server's settings has none, and reaches all that its credentials do.
 	Owner string
+	// OwnerPath is what the forge called the owner when the credentials were last set.
+	OwnerPath string
+	// InstallURL is the page on which an App is given repositories, if it was made from a manifest.
+	InstallURL string
 	// CentralConfig is the path of the repository whose config merges with each of the installation's.
 	CentralConfig string
 	Credentials   Credentials
@@ -53,6 +58,8 @@ func (c Credentials) Secrets() []string {
 // Stored reports whether the installation comes from the database rather than from the server's settings.
 func (in Installation) Stored() bool { return in.Name != string(in.Forge) }
 
+func (in Installation) owner() vcs.Owner { return vcs.Owner{ID: in.Owner, Path: in.OwnerPath} }
+
 // Remedy says how to replace the credentials.
 func (in Installation) Remedy() string {
 	switch {
@@ -79,13 +86,20 @@ func (in Installation) check() error {
 		}
 	}
 	k, known := kinds[in.Forge]
-	_, reserved := kinds[Kind(in.Name)]
 	require(known, "%q is not a forge: use github or gitlab", in.Forge)
-	require(repo.IsInstallationName(in.Name), "%q cannot name an installation: use up to 40 of a-z, 0-9 and -, starting with a letter", in.Name)
-	require(!reserved, "the name %s is kept for the installation in the server's own settings: choose another", in.Name)
+	errs = append(errs, checkName(in.Name))
 	require(!known || in.Owner != "", "no owner is given: name %s", k.owner)
 	require(len(in.Credentials.WebhookSecret) >= minSecret && printable.MatchString(in.Credentials.WebhookSecret),
 		"the webhook secret must be %d or more ASCII characters, without spaces: make one with `openssl rand -hex 32`", minSecret)
 	require(in.CentralConfig == "" || repo.IsPath(in.CentralConfig), "the central config must be a repository's path, such as acme/stategraph-config")
 	return errors.Join(errs...)
+}
+
+func checkName(name string) error {
+	if _, reserved := kinds[Kind(name)]; reserved {
+		return fmt.Errorf("the name %s is kept for the installation in the server's own settings: choose another", name)
+	} else if !repo.IsInstallationName(name) {
+		return fmt.Errorf("%q cannot name an installation: use up to 40 of a-z, 0-9 and -, starting with a letter", name)
+	}
+	return nil
 }

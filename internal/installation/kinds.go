@@ -31,12 +31,12 @@ type Client interface {
 type kind struct {
 	connect func(apiURL string, c Credentials) (Client, error)
 	// disablesHooks is true if a few refusals in a row make the forge stop sending a webhook.
-	disablesHooks bool
-	pullSign      string
-	publicAPI     string
-	// owner and variables are for messages.
-	owner, variables string
-	ownerSections    bool
+	disablesHooks        bool
+	pullSign             string
+	publicAPI, publicWeb string
+	// title, owner and variables are for messages.
+	title, owner, variables string
+	ownerSections           bool
 }
 
 var kinds = map[Kind]kind{
@@ -44,7 +44,7 @@ var kinds = map[Kind]kind{
 		connect: func(apiURL string, c Credentials) (Client, error) {
 			return github.New(github.Options{APIURL: apiURL, Token: c.Token, AppID: c.AppID, PrivateKey: []byte(c.AppKey)})
 		},
-		pullSign: "#", publicAPI: "https://api.github.com",
+		pullSign: "#", publicAPI: "https://api.github.com", publicWeb: "https://github.com", title: "GitHub",
 		owner: "the GitHub organization or user that holds the repositories", variables: "STATEGRAPH_GITHUB_TOKEN, or the App's id and key,",
 	},
 	GitLab: {
@@ -54,7 +54,7 @@ var kinds = map[Kind]kind{
 			}
 			return gitlab.New(gitlab.Options{APIURL: apiURL, Token: c.Token})
 		},
-		ownerSections: true, disablesHooks: true, pullSign: "!", publicAPI: "https://gitlab.com/api/v4",
+		ownerSections: true, disablesHooks: true, pullSign: "!", publicAPI: "https://gitlab.com/api/v4", publicWeb: "https://gitlab.com", title: "GitLab",
 		owner: "the GitLab group, by its id or its path", variables: "STATEGRAPH_GITLAB_TOKEN",
 	},
 }
@@ -74,15 +74,17 @@ func (in Installation) API() string {
 }
 
 // Site names the forge itself, within which a repository's id is unique. Several installations may share one.
-func (in Installation) Site() string {
+func (in Installation) Site() string { return string(in.Forge) + " " + in.host() }
+
+func (in Installation) host() string {
 	u, err := url.Parse(strings.ToLower(in.API()))
 	if err != nil {
-		return string(in.Forge) // Connect refuses it
+		return "" // Connect refuses it
 	}
 	host := strings.TrimSuffix(strings.TrimSuffix(u.Host, ":443"), ":80")
 	// GitHub's hosted sites answer under both names.
 	if web := strings.TrimPrefix(host, "api."); in.Forge == GitHub && (web == "github.com" || strings.HasSuffix(web, ".ghe.com")) {
 		host = web
 	}
-	return string(in.Forge) + " " + host
+	return host
 }

@@ -7,6 +7,9 @@ import (
 	"stategraph/webhook"
 )
 
+// nameParam may name the installation in the URL of a GitLab webhook. It proves nothing.
+const nameParam = "installation"
+
 // Stores gives the store for the deliveries that an installation's secret has verified.
 type Stores func(*Connection) webhook.Store
 

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
@@ -21,7 +22,10 @@ const githubAppID = 271828
 
 // githubApp is the one App that the forge knows. The forge's lock guards its maps and lifetime.
 type githubApp struct {
-	enabled bool
+	enabled atomic.Bool
+	// offered is the manifest that awaits its confirmation, made the App's own, and code what fetches its secrets once.
+	offered, made manifest
+	code          string
 	// key is made on first use, since that takes longer than everything else in Start.
 	key           func() (*rsa.PrivateKey, error)
 	installations map[string]int64
@@ -30,13 +34,14 @@ type githubApp struct {
 }
 
 func newGitHubApp(enabled bool) *githubApp {
-	return &githubApp{
-		enabled:       enabled,
+	app := &githubApp{
 		key:           sync.OnceValues(func() (*rsa.PrivateKey, error) { return rsa.GenerateKey(rand.Reader, 2048) }),
 		installations: map[string]int64{},
 		tokens:        map[string]identity{},
 		lifetime:      time.Hour,
 	}
+	app.enabled.Store(enabled)
+	return app
 }
 
 // identity is who holds a token, and what it reaches.
@@ -75,7 +80,7 @@ func (f *Forge) SetTokenLifetime(d time.Duration) { f.update(func() { f.app.life
 
 // installationFor needs the lock.
 func (f *Forge) installationFor(owner string) int64 {
-	if f.app.enabled && f.app.installations[fold(owner)] == 0 {
+	if f.app.enabled.Load() && f.app.installations[fold(owner)] == 0 {
 		f.app.installations[fold(owner)] = f.nextID()
 	}
 	return f.app.installations[fold(owner)]
@@ -95,7 +100,7 @@ func (f *Forge) identify(token string) (identity, bool) {
 // identifyApp accepts a JWT that follows GitHub's rules.
 func (f *Forge) identifyApp(token string) (identity, bool) {
 	parsed, err := jwt.ParseSigned(token, []jose.SignatureAlgorithm{jose.RS256})
-	if err != nil || !f.app.enabled {
+	if err != nil || !f.app.enabled.Load() {
 		return identity{}, false
 	}
 	key, err := f.app.key()
@@ -112,6 +117,9 @@ func (f *Forge) identifyApp(token string) (identity, bool) {
 }
 
 func (c *githubCall) findInstallation() reply {
+	if c.repo.installation == 0 {
+		return notFound()
+	}
 	return reply{http.StatusOK, c.forge.githubInstallation(c.repo.installation, c.repo.owner())}
 }
 

@@ -105,7 +105,7 @@ func (f *Forge) githubHookHeader(h *Hook) http.Header {
 	header.Set("X-GitHub-Event", h.Event)
 	header.Set("X-GitHub-Delivery", h.ID)
 	target, id := "integration", f.AppID()
-	if !f.app.enabled {
+	if !f.app.enabled.Load() {
 		target, id = "repository", f.Repo(h.Repo).id
 	}
 	header.Set("X-GitHub-Hook-ID", strconv.Itoa(githubHookID))

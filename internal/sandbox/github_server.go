@@ -14,6 +14,7 @@ const (
 )
 
 func (f *Forge) routeGitHub(mux *http.ServeMux) {
+	f.routeGitHubPages(mux)
 	for _, e := range githubEndpoints() {
 		mux.HandleFunc(e.pattern, func(w http.ResponseWriter, r *http.Request) { f.serveGitHub(w, r, e) })
 	}
@@ -32,6 +33,7 @@ func githubEndpoints() []githubEndpoint {
 	return append(githubSetupEndpoints(), []githubEndpoint{
 		{OpFindInstallation, "GET " + repo + "/installation", (*githubCall).findInstallation},
 		{OpMintToken, "POST " + githubAPIPath + "/app/installations/{installation}/access_tokens", (*githubCall).mintToken},
+		{OpConvertManifest, "POST " + githubAPIPath + "/app-manifests/{code}/conversions", (*githubCall).convertManifest},
 		{OpListPulls, "GET " + repo + "/pulls", (*githubCall).listPulls},
 		{OpGetPull, "GET " + repo + "/pulls/{pull}", (*githubCall).getPull},
 		{OpCreateComment, "POST " + repo + "/issues/{pull}/comments", (*githubCall).createComment},
@@ -80,6 +82,7 @@ func (f *Forge) serveGitHub(w http.ResponseWriter, r *http.Request, e githubEndp
 	}
 	_, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	who, known := identify(token)
+	known = known || e.op == OpConvertManifest && r.Header["Authorization"] == nil
 
 	f.intercept(w, r, Call{Op: e.op, User: who.user}, githubFault, func(w http.ResponseWriter) {
 		c := &githubCall{apiCall: f.newCall(w, r), who: who}

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -24,6 +25,9 @@ func (f *Forge) githubGrant(o object) object {
 		delete(permissions, name)
 	}
 	o["permissions"], o["events"] = permissions, f.githubEvents()
+	if m := f.app.made; m.valid() {
+		o["permissions"], o["events"] = m.Permissions, m.Events
+	}
 	return o
 }
 
@@ -53,7 +57,7 @@ func githubSetupEndpoints() []githubEndpoint {
 func (f *Forge) githubAppInFull() object {
 	return f.githubGrant(object{
 		"id": githubAppID, "node_id": githubNode("A", githubAppID), "slug": githubAppSlug, "name": "Stategraph", "description": nil,
-		"owner": f.githubUser(TokenOwner), "external_url": f.url, "html_url": f.url + "/apps/" + githubAppSlug,
+		"owner": f.githubUser(cmp.Or(f.app.made.owner, TokenOwner)), "external_url": f.url, "html_url": f.url + githubAppPage,
 	}).undated()
 }
 

@@ -35,12 +35,12 @@ func (g *gitlabSite) count(a Attempt) {
 	}
 }
 
-func (f *Forge) gitlabHookHeader(h *Hook) http.Header {
+func gitlabHookHeader(h *Hook, secret string) http.Header {
 	header := http.Header{}
 	header.Set("Content-Type", "application/json")
 	header.Set("User-Agent", "GitLab/sandbox")
 	header.Set("X-Gitlab-Event", h.Event)
-	header.Set("X-Gitlab-Token", f.secret)
+	header.Set("X-Gitlab-Token", secret)
 	header.Set("X-Gitlab-Webhook-UUID", uuid.NewString())
 	header.Set("Idempotency-Key", h.ID)
 	return header

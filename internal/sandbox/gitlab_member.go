@@ -81,6 +81,9 @@ func (c *gitlabCall) getGroup() reply {
 		return gitlabMissing("Group")
 	}
 	o := object{"id": c.forge.groupID(path), "full_path": path, "path": path[strings.LastIndex(path, "/")+1:], "parent_id": nil}
+	if c.forge.setup.Premium {
+		o["ip_restriction_ranges"] = nil
+	}
 	if i := strings.LastIndex(path, "/"); i >= 0 {
 		o["parent_id"] = c.forge.groupID(path[:i])
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,6 +22,7 @@ type gitlabSite struct {
 	untimed      bool
 	hookFailures int
 	lastFailure  time.Time
+	registered   []RegisteredHook
 }
 
 func (f *Forge) routeGitLab(mux *http.ServeMux) {
@@ -30,7 +32,7 @@ func (f *Forge) routeGitLab(mux *http.ServeMux) {
 		commit  = project + "/repository/commits/{commit}"
 		group   = gitlabAPIPath + "/groups/{group}"
 	)
-	for _, e := range append(gitlabSetupEndpoints(), []gitlabEndpoint{
+	for _, e := range slices.Concat(gitlabSetupEndpoints(), gitlabRegisterEndpoints(), []gitlabEndpoint{
 		{OpGetRepo, "GET " + project, (*gitlabCall).getProject},
 		{OpListPulls, "GET " + project + "/merge_requests", (*gitlabCall).listPulls},
 		{OpGetPull, "GET " + pull, (*gitlabCall).getPull},
@@ -59,7 +61,7 @@ func (f *Forge) routeGitLab(mux *http.ServeMux) {
 		{OpListIssues, "GET " + project + "/issues", (*gitlabCall).listIssues},
 		{OpCreateIssue, "POST " + project + "/issues", (*gitlabCall).createIssue},
 		{OpUpdateIssue, "PUT " + project + "/issues/{issue}", (*gitlabCall).updateIssue},
-	}...) {
+	}) {
 		mux.HandleFunc(e.pattern, func(w http.ResponseWriter, r *http.Request) { f.serveGitLab(w, r, e) })
 	}
 }

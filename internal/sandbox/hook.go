@@ -153,7 +153,9 @@ func (f *Forge) deliver(h *Hook) Attempt {
 }
 
 func (f *Forge) post(h *Hook) Attempt {
-	url := read(f, func() string { return f.hookURL })
+	f.mu.Lock()
+	url, secret := f.hookTarget(h)
+	f.mu.Unlock()
 	if url == "" {
 		return Attempt{Err: errors.New("no webhook URL is set")}
 	}
@@ -162,7 +164,7 @@ func (f *Forge) post(h *Hook) Attempt {
 		return Attempt{Err: err}
 	}
 	if f.kind == GitLab {
-		req.Header = f.gitlabHookHeader(h)
+		req.Header = gitlabHookHeader(h, secret)
 	} else {
 		req.Header = f.githubHookHeader(h)
 	}
@@ -233,7 +235,7 @@ func (a *action) emit(e event) {
 		h.Pull = e.pull.number
 	}
 	f.hooks = append(f.hooks, h)
-	if f.hookMode == SendHooks && f.hookURL != "" {
+	if url, _ := f.hookTarget(h); f.hookMode == SendHooks && url != "" {
 		a.due = append(a.due, h)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"stategraph/internal/vcs"
 )
 
 // OpInspect is any call that asks how the credentials or the webhook are set up. OpInspectApp is one made as the App.
@@ -14,8 +16,8 @@ const (
 	OpInspectApp Op = "inspect-app"
 )
 
-// Setup is what the forge says of its credentials and its webhook. The zero value is a sound set-up. It changes
-// only the answers, not what the credentials can do or which webhooks are sent.
+// Setup is what the forge says of its credentials and its webhook. The zero value is a sound set-up. Apart from
+// [RegisteredHook]s, it changes only the answers, not what the credentials can do or which webhooks are sent.
 type Setup struct {
 	// Withheld lists scopes, App permissions and events that are left out, in the API's words.
 	Withheld []string
@@ -25,6 +27,11 @@ type Setup struct {
 	HooksHidden bool
 	// TokenExpires is zero for never.
 	TokenExpires time.Time
+	// GroupRole is the token's role in every GitLab group; Owner by default. An Outsider has none, and can still read them.
+	GroupRole vcs.Role
+	Outsider  bool
+	// Premium is the tier in which GitLab sends a group's webhooks.
+	Premium bool
 }
 
 // SetSetup replaces the set-up.
@@ -79,7 +86,7 @@ func (c *gitlabCall) listHooks() reply {
 	if f.setup.HooksHidden {
 		return gitlabRefusal(http.StatusForbidden)
 	} else if f.hookURL == "" {
-		return reply{http.StatusOK, []object{}}
+		return c.listRegistered()
 	}
 	hook := object{"id": 1, "url": f.hookURL, "alert_status": "executable"}
 	if f.gitlab.disabled() {

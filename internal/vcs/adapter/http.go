@@ -71,7 +71,9 @@ const maxErrorReply = 64 << 10
 func RedactError(resp *http.Response, token string) []byte {
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorReply))
 	resp.Body.Close()
-	body = bytes.ReplaceAll(body, []byte(token), []byte("[redacted]"))
+	if token != "" {
+		body = bytes.ReplaceAll(body, []byte(token), []byte("[redacted]"))
+	}
 	resp.Body = io.NopCloser(bytes.NewReader(body))
 	return body
 }

@@ -27,6 +27,7 @@ const (
 	needIssuesWrite   need = `the credentials need the "Issues: write" permission`
 	needMetadataRead  need = `the credentials need the "Metadata: read" permission, and a token's owner needs write access`
 	needMembersRead   need = `the credentials need the organization's "Members: read" permission, or the read:org scope`
+	needNoAllowList   need = `check that no IP allow list keeps this server out`
 	needActiveApp     need = `check that the App's installation is not suspended, and that no IP allow list keeps this server out`
 )
 

@@ -61,7 +61,9 @@ func (t *transport) send(original *http.Request) (resp *http.Response, token str
 			return nil, "", err
 		}
 	}
-	req.Header.Set("Authorization", "Bearer "+token)
+	if token != "" {
+		req.Header.Set("Authorization", "Bearer "+token)
+	}
 	req.Header.Set("X-GitHub-Api-Version", apiVersion)
 	if resp, err = t.next.RoundTrip(req); err != nil {
 		return nil, "", err

@@ -112,7 +112,12 @@ func projectID(repo vcs.Repo) string {
 
 // read decodes a reply into a struct of our own, for what the library does not model.
 func (c *Client) read(ctx context.Context, path string, page *gl.ListOptions, into any) error {
-	req, err := c.api.NewRequest(http.MethodGet, path, page, []gl.RequestOptionFunc{gl.WithContext(ctx)})
+	return c.send(ctx, http.MethodGet, path, page, into)
+}
+
+// send is read for any method. params go in the query or the body, as the method requires.
+func (c *Client) send(ctx context.Context, method, path string, params, into any) error {
+	req, err := c.api.NewRequest(method, path, params, []gl.RequestOptionFunc{gl.WithContext(ctx)})
 	if err == nil {
 		_, err = c.api.Do(req, into)
 	}
