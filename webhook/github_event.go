@@ -93,7 +93,7 @@ func translateGitHub(event string, payload []byte) (Delivery, error) {
 	}
 	d, err := translate(e)
 	if err != nil {
-		return Delivery{}, err
+		return Delivery{Repo: Repository{Path: e.Repository.FullName}}, err
 	}
 	repo := e.Repository
 	d.Repo = Repository{

@@ -78,6 +78,14 @@ func (stores gitLabStores) StoreDelivery(ctx context.Context, d Delivery) error 
 	return err
 }
 
+func (stores gitLabStores) Skipped(id, repository string, why error) {
+	for _, store := range stores {
+		if observer, ok := store.(Observer); ok {
+			observer.Skipped(id, repository, why)
+		}
+	}
+}
+
 // gitLab is the dialect of one request, whose token has been looked up.
 type gitLab struct{ known bool }
 

@@ -79,7 +79,7 @@ func translateGitLab(payload []byte) (Delivery, error) {
 	}
 	d, err := translate(e)
 	if err != nil {
-		return Delivery{}, err
+		return Delivery{Repo: Repository{Path: e.Project.Path}}, err
 	}
 	p := e.Project
 	if parts := strings.Split(p.Path, "/"); len(parts) < 2 || slices.ContainsFunc(parts, func(s string) bool { return !isPathSegment(s) }) {

@@ -82,16 +82,19 @@ func (h *handler) receive(w http.ResponseWriter, r *http.Request) (status int, m
 	}
 
 	d, err := h.dialect.translate(r.Header, body)
-	if errors.Is(err, ErrIgnored) {
-		return http.StatusOK, err.Error()
-	}
 	if err == nil {
 		err = d.validate()
 	}
-	if err != nil {
-		return http.StatusBadRequest, err.Error()
+	if err == nil {
+		return h.keep(r.Context(), d)
 	}
-	return h.keep(r.Context(), d)
+	if observer, ok := h.store.(Observer); ok {
+		observer.Skipped(d.ID, d.Repo.Path, err)
+	}
+	if errors.Is(err, ErrIgnored) {
+		return http.StatusOK, err.Error()
+	}
+	return http.StatusBadRequest, err.Error()
 }
 
 func (h *handler) keep(ctx context.Context, d Delivery) (status int, message string) {

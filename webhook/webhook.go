@@ -18,6 +18,13 @@ type Store interface {
 	StoreDelivery(ctx context.Context, d Delivery) error
 }
 
+// Observer is a Store that also wants to know of the authentic requests that it is not given.
+type Observer interface {
+	// Skipped must not block. why wraps ErrIgnored, unless the request was unusable. The delivery's id and the
+	// repository's path are as the sender wrote them, and may be empty.
+	Skipped(id, repository string, why error)
+}
+
 // The ways in which a Store declines a delivery. The error's text is the response body, which the
 // forge shows to whoever set up the webhook.
 var (

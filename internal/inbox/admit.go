@@ -35,7 +35,7 @@ func (in *Inbox) admit(ctx context.Context, from *installation.Connection, named
 		if len(in.Installations.All()) > 1 || from.Stored() {
 			name = found.Via + ":" + name
 		}
-		return found, fmt.Errorf("%w: %s is not in this server's STATEGRAPH_REPO_ALLOWLIST", from.Unwanted(), name)
+		return found, declined{fmt.Errorf("%w: %s is not in this server's STATEGRAPH_REPO_ALLOWLIST", from.Unwanted(), name), Unlisted}
 	}
 	return found, in.checkHolder(ctx, from, found)
 }
@@ -50,7 +50,7 @@ func (in *Inbox) checkHolder(ctx context.Context, from *installation.Connection,
 	case err != nil:
 		return err
 	case known.Tenant != from.Tenant:
-		return fmt.Errorf("%w: %s: %w", from.Unwanted(), found.Path, repo.ErrOtherTenant)
+		return declined{fmt.Errorf("%w: %s: %w", from.Unwanted(), found.Path, repo.ErrOtherTenant), Refused}
 	case known.OnForge.Via == from.Name:
 		return nil
 	}

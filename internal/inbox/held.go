@@ -23,15 +23,15 @@ const (
 )
 
 // hold keeps a delivery until the forge can be asked about it. Forges do not send one again.
-func (in *Inbox) hold(ctx context.Context, from *installation.Connection, d webhook.Delivery) error {
-	tag, err := in.Pool.Exec(ctx, `
+func (in *Inbox) hold(ctx context.Context, from *installation.Connection, d webhook.Delivery) (id int64, err error) {
+	err = in.Pool.QueryRow(ctx, `
 		INSERT INTO held_deliveries (tenant_id, installation, delivery)
-		SELECT $1, $2, $3 WHERE (SELECT count(*) FROM held_deliveries WHERE installation = $2) < $4`,
-		from.Tenant, from.Name, postgres.JSON(d), maxHeld)
-	if err == nil && tag.RowsAffected() == 0 {
-		return fmt.Errorf("%d deliveries are waiting for the installation %s already", maxHeld, from.Name)
+		SELECT $1, $2, $3 WHERE (SELECT count(*) FROM held_deliveries WHERE installation = $2) < $4 RETURNING id`,
+		from.Tenant, from.Name, postgres.JSON(d), maxHeld).Scan(&id)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return 0, fmt.Errorf("%d deliveries are waiting for the installation %s already", maxHeld, from.Name)
 	}
-	return err
+	return id, err
 }
 
 // Release stores the held deliveries that can now be checked, oldest first. Replicas may store one twice, which is
@@ -64,7 +64,8 @@ func (in *Inbox) release(ctx context.Context, from *installation.Connection) err
 		} else if err != nil {
 			return err
 		}
-		switch err := in.store(ctx, from, d); {
+		t, err := in.store(ctx, from, d)
+		switch {
 		case errors.Is(err, errUnplaced) && (age < patience || vcs.Waits(err)):
 			stuck = append(stuck, d.Repo.ID)
 			continue
@@ -73,6 +74,7 @@ func (in *Inbox) release(ctx context.Context, from *installation.Connection) err
 		case err != nil:
 			return err
 		}
+		in.note(from, d, t, err)
 		if _, err := in.Pool.Exec(ctx, `DELETE FROM held_deliveries WHERE id = $1`, id); err != nil {
 			return err
 		}

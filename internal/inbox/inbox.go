@@ -27,6 +27,7 @@ type Inbox struct {
 	Allowlist     repo.Allowlist
 	// DefaultBranchMoved is told of a push once it is stored.
 	DefaultBranchMoved func(context.Context, repo.Repository) error
+	Journal            Journal
 	Log                *slog.Logger
 }
 
@@ -39,29 +40,36 @@ type door struct {
 }
 
 func (in door) StoreDelivery(ctx context.Context, d webhook.Delivery) error {
+	t, err := in.take(ctx, d)
+	in.note(in.from, d, t, err)
+	return err
+}
+
+func (in door) take(ctx context.Context, d webhook.Delivery) (taken, error) {
 	if d.Repo.ID == 0 || d.Kind == webhook.Commented && (d.Comment.ID == 0 || d.Actor == "") {
-		return fmt.Errorf("%w: the payload lacks the id of its repository, or the id or author of its comment", webhook.ErrRefused)
+		return taken{}, fmt.Errorf("%w: the payload lacks the id of its repository, or the id or author of its comment", webhook.ErrRefused)
 	}
 	if d.Kind == webhook.Commented {
 		line, ok := command.Find(d.Comment.Body)
 		if !ok || outbox.IsOurs(d.Comment.Body) {
-			return fmt.Errorf("%w: the comment is not a command", webhook.ErrIgnored)
+			return taken{}, fmt.Errorf("%w: the comment is not a command", webhook.ErrIgnored)
 		}
 		d.Comment.Body = line
 	}
-	err := in.store(ctx, in.from, d)
+	t, err := in.store(ctx, in.from, d)
 	if errors.Is(err, errUnplaced) {
 		in.Log.Warn("a webhook is held until the forge answers", "installation", in.from.Name, "error", err)
-		return in.hold(ctx, in.from, d)
+		t.why = err
+		t.heldID, err = in.hold(ctx, in.from, d)
 	}
-	return err
+	return t, err
 }
 
 // store takes a delivery whose comment has been cut down to its command.
-func (in *Inbox) store(ctx context.Context, from *installation.Connection, d webhook.Delivery) error {
+func (in *Inbox) store(ctx context.Context, from *installation.Connection, d webhook.Delivery) (t taken, err error) {
 	found, err := in.admit(ctx, from, d.Repo)
 	if err != nil {
-		return err
+		return t, err
 	}
 	var r repo.Repository
 	err = pgx.BeginFunc(ctx, in.Pool, func(tx pgx.Tx) error {
@@ -73,24 +81,29 @@ func (in *Inbox) store(ctx context.Context, from *installation.Connection, d web
 			INSERT INTO deliveries (tenant_id, repository_id, delivery_id, kind, pull_number, actor)
 			VALUES ($1, $2, $3, $4, nullif($5, 0), $6) ON CONFLICT DO NOTHING`,
 			r.Tenant, r.ID, d.ID, d.Kind, d.Pull, d.Actor)
-		if err != nil || tag.RowsAffected() == 0 {
-			return err
+		switch {
+		case err != nil:
+		case tag.RowsAffected() == 0:
+			t.repeat = true
+		case d.Kind == webhook.Pushed:
+			err = in.wakeDestination(ctx, tx, r, d.Branch)
+		default:
+			t, err = in.wakePull(ctx, tx, r, d)
 		}
-		if d.Kind == webhook.Pushed {
-			return in.wakeDestination(ctx, tx, r, d.Branch)
-		}
-		return in.wakePull(ctx, tx, r, d)
+		return err
 	})
-	if err == nil && d.Kind == webhook.Pushed && d.Branch == d.Repo.DefaultBranch {
-		return in.DefaultBranchMoved(ctx, r)
+	if err != nil {
+		return taken{}, err
+	} else if d.Kind == webhook.Pushed && d.Branch == d.Repo.DefaultBranch {
+		err = in.DefaultBranchMoved(ctx, r)
 	}
-	return err
+	return t, err
 }
 
-func (in *Inbox) wakePull(ctx context.Context, tx pgx.Tx, r repo.Repository, d webhook.Delivery) error {
+func (in *Inbox) wakePull(ctx context.Context, tx pgx.Tx, r repo.Repository, d webhook.Delivery) (taken, error) {
 	record, err := pull.Ensure(ctx, tx, r, d.Pull)
 	if err != nil {
-		return err
+		return taken{}, err
 	}
 	wakeup := pull.Wakeup{Cause: pull.Changed, Actor: d.Actor, Commit: d.Commit}
 	switch d.Kind {
@@ -105,15 +118,15 @@ func (in *Inbox) wakePull(ctx context.Context, tx pgx.Tx, r repo.Repository, d w
 			ID: d.Comment.ID, Author: d.Actor, Line: d.Comment.Body, WrittenAt: d.Comment.WrittenAt,
 		})
 		if err != nil || !added {
-			return err
+			return taken{repeat: true}, err
 		}
 		if err := outbox.Add(ctx, tx, in.Queue, record.Ref, outbox.Writes{Acknowledge: []int64{d.Comment.ID}}); err != nil {
-			return err
+			return taken{}, err
 		}
 		wakeup.Cause = pull.Commanded
 	default:
 	}
-	return pull.Wake(ctx, tx, in.Queue, record.ID, wakeup)
+	return taken{pullID: record.ID}, pull.Wake(ctx, tx, in.Queue, record.ID, wakeup)
 }
 
 // wakeDestination leaves most pull requests asleep: whether a plan is stale is judged when someone applies it.

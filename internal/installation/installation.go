@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -53,6 +54,14 @@ type Credentials struct {
 // Secrets lists the values that must reach no log.
 func (c Credentials) Secrets() []string {
 	return slices.DeleteFunc([]string{c.Token, c.AppKey, c.WebhookSecret}, func(s string) bool { return s == "" })
+}
+
+// Mask takes the installation's secrets out of a text that quotes its forge.
+func (in Installation) Mask(text string) string {
+	for _, secret := range in.Credentials.Secrets() {
+		text = strings.ReplaceAll(text, secret, "[redacted]")
+	}
+	return text
 }
 
 // Stored reports whether the installation comes from the database rather than from the server's settings.

@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"time"
 
-	"stategraph/internal/mask"
 	"stategraph/internal/tenant"
 )
 
@@ -48,7 +47,7 @@ func (d Desk) summarize(in Installation) Summary {
 	return Summary{
 		Name: in.Name, Forge: in.Forge, Host: in.host(), Owner: in.OwnerPath, Stored: in.Stored(), App: in.Credentials.AppID != 0,
 		CentralConfig: in.CentralConfig, WebhookURL: d.webhookURL(in), InstallURL: in.InstallURL,
-		Failure: mask.New(in.Credentials.Secrets()...).String(in.Failure), FailedAt: in.FailedAt,
+		Failure: in.Mask(in.Failure), FailedAt: in.FailedAt,
 	}
 }
 

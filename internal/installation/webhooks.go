@@ -1,8 +1,13 @@
 package installation
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"path"
+
+	"github.com/go-chi/chi/v5/middleware"
+	"github.com/google/uuid"
 
 	"stategraph/webhook"
 )
@@ -12,6 +17,9 @@ const nameParam = "installation"
 
 // Stores gives the store for the deliveries that an installation's secret has verified.
 type Stores func(*Connection) webhook.Store
+
+// Unverified is told of each request whose secret was wrong. One that names no installation is the operator's concern.
+type Unverified func(tenant uuid.UUID, installation string)
 
 // WebhookPath is where the installation's webhooks are sent. GitLab's carry their secret, which tells whose they
 // are. GitHub's are only signed with it, so each installation has a route of its own.
@@ -32,7 +40,7 @@ func (in Installation) Unwanted() error {
 }
 
 // Webhooks returns the handler for every [Installation.WebhookPath].
-func (r *Registry) Webhooks(stores Stores) (http.Handler, error) {
+func (r *Registry) Webhooks(stores Stores, unverified Unverified) (http.Handler, error) {
 	gitLab, err := webhook.NewGitLab(func(ctx context.Context) (hooks []webhook.GitLabHook, _ error) {
 		// A stored secret holds from the moment that it is set, on every replica.
 		if err := r.Refresh(ctx); err != nil {
@@ -59,7 +67,26 @@ func (r *Registry) Webhooks(stores Stores) (http.Handler, error) {
 		}
 		r.serveGitHub(w, req, req.PathValue("name"), stores)
 	})
-	return mux, nil
+	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		answer := middleware.NewWrapResponseWriter(w, req.ProtoMajor)
+		if mux.ServeHTTP(answer, req); answer.Status() != http.StatusUnauthorized {
+			return
+		}
+		if c := r.addressee(req); c != nil {
+			unverified(c.Tenant, c.Name)
+		} else if req.Header.Get("X-GitHub-Event") != "ping" { // A new App's comes before the App is stored.
+			unverified(r.Service.Operator, "")
+		}
+	}), nil
+}
+
+// addressee is the installation that a request's URL is for, or nil.
+func (r *Registry) addressee(req *http.Request) *Connection {
+	c := (*r.current.Load())[cmp.Or(req.URL.Query().Get(nameParam), path.Base(req.URL.Path))]
+	if c == nil || c.WebhookPath() != req.URL.Path {
+		return nil
+	}
+	return c
 }
 
 func (r *Registry) serveGitHub(w http.ResponseWriter, req *http.Request, name string, stores Stores) {

@@ -19,6 +19,8 @@ const (
 	installationPoll = time.Second
 	// releasePoll is how often the forge is asked again about held webhooks.
 	releasePoll = 2 * time.Second
+	// journalPoll is how soon what became of a webhook can be read.
+	journalPoll = 500 * time.Millisecond
 )
 
 // Installations lists those of the settings, each with its central config.
@@ -72,7 +74,7 @@ func (c Config) implied() string {
 }
 
 func (s *server) webhooks() (http.HandlerFunc, error) {
-	hooks, err := s.installations.Webhooks(s.inbox.From)
+	hooks, err := s.installations.Webhooks(s.inbox.From, s.inbox.Journal.Unverified)
 	return func(w http.ResponseWriter, r *http.Request) {
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(webhookTime)) // net/http's own writer supports it
 		hooks.ServeHTTP(w, r)
@@ -94,4 +96,8 @@ func (s *server) followInstallations(ctx context.Context) {
 
 func (s *server) releaseWebhooks(ctx context.Context) {
 	s.repeat(ctx, "store held webhooks", 0, func() (time.Duration, error) { return releasePoll, s.inbox.Release(ctx) })
+}
+
+func (s *server) writeJournal(ctx context.Context) {
+	s.repeat(ctx, "record what became of webhooks", journalPoll, func() (time.Duration, error) { return journalPoll, s.inbox.Journal.Flush(ctx, s.store.Pool) })
 }

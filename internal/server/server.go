@@ -114,6 +114,7 @@ func (s *server) serve(ctx context.Context, listener net.Listener, ready func(ur
 	loops.Go(func() { s.requeue(background) })
 	loops.Go(func() { s.followInstallations(background) })
 	loops.Go(func() { s.releaseWebhooks(background) })
+	loops.Go(func() { s.writeJournal(background) })
 	loops.Go(func() { s.sweep(background) })
 	loops.Go(func() { s.syncSchedules(background) })
 	loops.Go(func() { s.runSchedules(background) })
