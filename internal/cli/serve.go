@@ -82,6 +82,7 @@ func (s *serveSettings) add(f *pflag.FlagSet) {
 	f.StringVar(&cfg.GitLab.APIURL, "gitlab-api-url", "https://gitlab.com/api/v4", "GitLab's API `URL`")
 	f.StringVar(&cfg.GitLab.Token, "gitlab-token", "", "a GitLab access `token` with the api scope")
 	f.StringSliceVar(&cfg.Allowlist, "repo-allowlist", nil, "act only on these `repositories`, as in acme/tf-*,gitlab:acme/** (default: any that sends a signed webhook)")
+	f.StringSliceVar(&cfg.ForgeURLs, "forge-urls", nil, "the self-hosted forges, by `URL`, that tenants' admins may connect in the console, besides github.com and gitlab.com")
 	f.BoolVar(&cfg.AllowForks, "allow-forks", false, "let someone with write access plan a pull request from a fork")
 	f.StringSliceVar(&cfg.CentralConfig, "central-config", nil, "the `repository`, as OWNER/NAME and one for each forge, whose config/ folder merges under and over each repository's config")
 	f.BoolVar(&s.noLink, "no-sign-in-link", false, "print no one-time link to the console at the start, as when the output is collected")

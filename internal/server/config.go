@@ -56,6 +56,8 @@ type Config struct {
 	GitLab     gitlab.Options
 	Allowlist  []string
 	AllowForks bool
+	// ForgeURLs are the forges, besides the public ones, that someone who is no operator may connect.
+	ForgeURLs []string
 	// CentralConfig names, for GitHub and for GitLab, the repository whose config merges under and over every other's.
 	CentralConfig []string
 
@@ -132,6 +134,8 @@ func (c Config) checkValues() error {
 	require(c.GitLab.Token != "" || c.GitLabWebhookSecret == "", "no GitLab credentials are set: set STATEGRAPH_GITLAB_TOKEN to an access token with the api scope")
 	require(c.WebhookSecret == "" || c.WebhookSecret != c.GitLabWebhookSecret,
 		"GitHub and GitLab have the same webhook secret, so each could speak for the other: give each its own")
+	_, err := installation.ParseAddresses(c.ForgeURLs)
+	require(err == nil, fmt.Sprintf("--forge-urls: %v", err))
 	require(c.DataDir != "", "no data directory is set: give --data-dir")
 	require(!c.NoWorker || c.WorkerToken != "" || len(c.Bindings.Pools) > 0, "--no-worker leaves nothing to run plans: set STATEGRAPH_WORKER_TOKEN, and start `stategraph worker` with it")
 	require(c.WorkerToken == "" || len(c.WorkerToken) >= minWorkerToken,
