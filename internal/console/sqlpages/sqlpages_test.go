@@ -69,7 +69,7 @@ func TestALinkRunsNothing(t *testing.T) {
 func TestAMistakeShowsInPlace(t *testing.T) {
 	_, reader := newSite(t)
 	for sql, want := range map[string]string{
-		"\r\n SELECT 'é',\r\n  nmae FROM states": `data-line="3" data-column="3"><span class="muted">3  </span>  <mark>nmae</mark> FROM states`,
+		"\r\n SELECT 'é',\r\n  nope FROM states": `data-line="3" data-column="3"><span class="muted">3  </span>  <mark>nope</mark> FROM states`,
 		"SELECT '😀' FROM":                        `data-line="1" data-column="16"><span class="muted">1  </span>SELECT '😀' FROM<mark> </mark>`,
 		"SELECT 1 +\n":                           `data-line="2" data-column="1"`,
 		"SELECT 1; " + consoletest.Markup:        `SELECT 1; <mark><</mark>`,
