@@ -26,16 +26,19 @@ const (
 	InstallationRemoved Act = "installation-remove"
 	StateUnlocked       Act = "state-unlock"
 	StateDeleted        Act = "state-delete"
+	TransactionAborted  Act = "transaction-abort"
 )
 
 // Acts lists them all.
 var Acts = []Act{
 	TenantMade, MemberAdded, MemberChanged, MemberRemoved, KeyMade, KeyRevoked,
-	InstallationAdded, InstallationChanged, InstallationRemoved, StateUnlocked, StateDeleted,
+	InstallationAdded, InstallationChanged, InstallationRemoved, StateUnlocked, StateDeleted, TransactionAborted,
 }
 
 // adminsOnly keeps the record from telling a reader of members and keys, which only an admin may list.
-func (a Act) adminsOnly() bool { return a != StateUnlocked && a != StateDeleted }
+func (a Act) adminsOnly() bool {
+	return a != StateUnlocked && a != StateDeleted && a != TransactionAborted
+}
 
 // Change is an act of a tenant's administration. It is kept for good, so no field may hold a secret.
 type Change struct {

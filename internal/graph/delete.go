@@ -28,6 +28,9 @@ func (s *Store) Delete(ctx context.Context, st State, force bool, by Author) (t 
 		if err != nil {
 			return err
 		}
+		if err := auditDelete(ctx, tx, st, id, by); err != nil {
+			return err
+		}
 		t, err = findTransaction(ctx, tx, st.tenant, id)
 		return err
 	})

@@ -107,7 +107,7 @@ func (s *Store) Unlock(ctx context.Context, st State, info LockInfo, mayForce bo
 		case !own && (!mayForce || t.Lock == nil || info.ID != "" && info.ID != t.Lock.ID && info.ID != t.ID.String()):
 			return lockedBy(*t, st)
 		case !own || info.Operation != t.Lock.Operation: // force-unlock knows only the ID
-			return end(ctx, tx, t.ID, Aborted, "force-unlocked by "+by.Name)
+			return forceUnlock(ctx, tx, st, *t, by)
 		case t.Note != "":
 			return end(ctx, tx, t.ID, Failed, t.Note)
 		case t.wrote:

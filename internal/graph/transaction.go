@@ -192,6 +192,9 @@ func (s *Store) Abort(ctx context.Context, tenant, id uuid.UUID, by Author) (t T
 		if err := end(ctx, tx, id, Aborted, "aborted by "+by.Name); err != nil {
 			return err
 		}
+		if err := auditAbort(ctx, tx, tenant, t, by); err != nil {
+			return err
+		}
 		t, err = findTransaction(ctx, tx, tenant, id)
 		return err
 	})
