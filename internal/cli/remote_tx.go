@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -118,21 +117,9 @@ func noteUnrecorded(r remote, t graph.Transaction) {
 var txColumns = columns[graph.Transaction]{
 	header: []string{"id", "created_at", "state", "kind", "status", "actor", "added", "changed", "removed", "pull"},
 	cells: func(t graph.Transaction) []string {
-		return []string{t.ID.String(), moment(&t.CreatedAt), txStates(t), txKind(t), string(t.Status), t.Actor,
+		return []string{t.ID.String(), moment(&t.CreatedAt), txStates(t), t.Label(), string(t.Status), t.Actor,
 			strconv.Itoa(t.Added), strconv.Itoa(t.Changed), strconv.Itoa(t.Removed), nonZero(t.Pull)}
 	},
-}
-
-// txKind tells an apply from the scoped transactions that only keep records, and so name no engine's state file.
-func txKind(t graph.Transaction) string {
-	switch {
-	case t.Kind != graph.Scoped || t.HeardAt == nil || t.Where != "":
-		return string(t.Kind)
-	case slices.ContainsFunc(t.States, func(st graph.StateRef) bool { return st.Slice != nil && st.Slice.Whole }):
-		return "baseline"
-	default:
-		return "outputs"
-	}
 }
 
 func tally(c graph.Counts) string {
@@ -177,7 +164,7 @@ func showTx(r remote, args []string) (err error) {
 		lock = *t.Lock
 	}
 	head := fields(
-		"Transaction", t.ID.String(), "State", txStates(t), "Kind", txKind(t), "Status", string(t.Status), "Note", t.Note, "By", t.Actor,
+		"Transaction", t.ID.String(), "State", txStates(t), "Kind", t.Label(), "Status", string(t.Status), "Note", t.Note, "By", t.Actor,
 		"Key", optional(t.Key), "Run", optional(t.Run), "Pull request", nonZero(t.Pull), "Engine's user", lock.Who, "Lock", lock.ID, "Where", t.Where,
 		"Began", moment(&t.CreatedAt), "Last heard", moment(t.HeardAt), "Ended", moment(t.EndedAt), "Instances", tally(t.Counts),
 	)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"stategraph/internal/diag"
@@ -19,6 +20,10 @@ type Dependent struct {
 	State    string `json:"state"`
 	Address  string `json:"address"`
 	Distance int    `json:"distance" jsonschema_description:"How many dependencies away it is."`
+
+	StateID uuid.UUID `json:"-"`
+	// Resource is the address without the instance's key.
+	Resource string `json:"-"`
 }
 
 // Reach says how far a blast radius is followed.
@@ -42,7 +47,7 @@ func (s *Store) BlastRadius(ctx context.Context, st State, reach Reach, addresse
 		if err != nil {
 			return err
 		}
-		w := walk{tx: tx, reach: reach, distance: map[id]int{}, implied: map[id]int{}, asked: map[id]bool{}, entered: map[id]bool{}, readers: map[id][]string{}}
+		w := walk{tx: tx, atlas: newAtlas(tx), reach: reach, distance: map[id]int{}, implied: map[id]int{}, asked: map[id]bool{}, entered: map[id]bool{}, readers: map[id][]string{}}
 		if err := w.run(ctx, seeds); err != nil {
 			return err
 		}
@@ -105,6 +110,7 @@ func findSeeds(ctx context.Context, tx pgx.Tx, st State, addresses []tfstate.Add
 // it, and never end in a cycle.
 type walk struct {
 	tx    pgx.Tx
+	atlas *atlas
 	reach Reach
 	// distance counts only direct edges.
 	distance map[id]int
@@ -146,45 +152,46 @@ func (w *walk) arrive(frontier []id, resource id, distance int) []id {
 
 // step returns what depends directly on the frontier, and has not been reached.
 func (w *walk) step(ctx context.Context, frontier []id) (next []id, err error) {
-	var (
-		from, state, resource id
-		answersTo             []id
-		targets, states       = map[id]int{}, map[id]int{}
-	)
-	rows, _ := w.tx.Query(ctx, `SELECT id, state_id, answers_to FROM resources WHERE id = ANY($1) AND until IS NULL`, frontier)
-	_, err = pgx.ForEachRow(rows, []any{&resource, &state, &answersTo}, func() error {
-		for _, target := range answersTo {
+	if err := w.atlas.learnResources(ctx, frontier); err != nil {
+		return nil, err
+	}
+	targets, states := map[id]int{}, map[id]int{}
+	for _, resource := range frontier {
+		r := w.atlas.resources[resource]
+		for _, target := range r.answersTo {
 			if !w.asked[target] {
 				w.asked[target], targets[target] = true, w.distance[resource]+1
 			}
 		}
-		if w.reach == AcrossStates && !w.entered[state] {
-			w.entered[state], states[state] = true, w.distance[resource]+1
+		if w.reach == AcrossStates && !w.entered[r.state] {
+			w.entered[r.state], states[r.state] = true, w.distance[resource]+1
 		}
-		return nil
-	})
-	if err != nil {
+	}
+
+	nearestFirst := slices.SortedFunc(maps.Keys(targets), func(a, b id) int { return cmp.Compare(targets[a], targets[b]) })
+	if err := w.atlas.learnEdges(ctx, nearestFirst); err != nil {
 		return nil, err
 	}
-
-	var direct bool
-	rows, _ = w.tx.Query(ctx, `SELECT target, dependent, direct FROM edges WHERE target = ANY($1)`, slices.Collect(maps.Keys(targets)))
-	_, err = pgx.ForEachRow(rows, []any{&from, &resource, &direct}, func() error {
-		if _, known := w.implied[resource]; !direct && !known {
-			w.implied[resource] = targets[from]
+	for _, target := range nearestFirst {
+		for _, e := range w.atlas.edges[target] {
+			if _, known := w.implied[e.dependent]; !e.direct && !known {
+				w.implied[e.dependent] = targets[target]
+			}
+			if e.direct {
+				next = w.arrive(next, e.dependent, targets[target])
+			}
+			delete(w.readers, e.dependent) // All of its instances depend on this.
 		}
-		if direct {
-			next = w.arrive(next, resource, targets[from])
-		}
-		delete(w.readers, resource) // All of its instances depend on this.
-		return nil
-	})
-	if err != nil || len(states) == 0 {
-		return next, err
+	}
+	if len(states) == 0 {
+		return next, nil
 	}
 
-	var address string
-	rows, _ = w.tx.Query(ctx, `
+	var (
+		from, resource id
+		address        string
+	)
+	rows, _ := w.tx.Query(ctx, `
 		SELECT source_id, resource_id, address FROM remote_reads
 		WHERE source_id = ANY($1) AND EXISTS (SELECT FROM outputs WHERE state_id = source_id AND until IS NULL)`, slices.Collect(maps.Keys(states)))
 	_, err = pgx.ForEachRow(rows, []any{&from, &resource, &address}, func() error {
@@ -203,14 +210,15 @@ func (w *walk) instances(ctx context.Context) ([]Dependent, error) {
 		dependents []Dependent
 		resource   id
 		state      Name
-		address    string
+		d          Dependent
 	)
 	rows, _ := w.tx.Query(ctx, `
-		SELECT i.resource_id, s.name, s.workspace, i.address FROM instances i JOIN states s ON s.id = i.state_id
+		SELECT i.resource_id, s.id, s.name, s.workspace, i.resource_address, i.address FROM instances i JOIN states s ON s.id = i.state_id
 		WHERE i.resource_id = ANY($1) AND i.until IS NULL`, slices.Collect(maps.Keys(w.distance)))
-	_, err := pgx.ForEachRow(rows, []any{&resource, &state.Name, &state.Workspace, &address}, func() error {
-		if only := w.readers[resource]; only == nil || slices.Contains(only, address) {
-			dependents = append(dependents, Dependent{State: state.String(), Address: address, Distance: w.distance[resource]})
+	_, err := pgx.ForEachRow(rows, []any{&resource, (*id)(&d.StateID), &state.Name, &state.Workspace, &d.Resource, &d.Address}, func() error {
+		if only := w.readers[resource]; only == nil || slices.Contains(only, d.Address) {
+			d.State, d.Distance = state.String(), w.distance[resource]
+			dependents = append(dependents, d)
 		}
 		return nil
 	})

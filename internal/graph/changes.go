@@ -22,10 +22,16 @@ type Change struct {
 
 // Changes lists what a transaction has done, in the order of its writes.
 func (s *Store) Changes(ctx context.Context, t Transaction, p page.Request) (page.Page[Change], error) {
+	diffs, err := s.listChanges(ctx, t, p)
+	return convert(diffs, func(d Diff) Change { return d.Change }), err
+}
+
+// listChanges leaves out the values.
+func (s *Store) listChanges(ctx context.Context, t Transaction, p page.Request) (page.Page[Diff], error) {
 	// A transaction only adds writes at the end, so a change keeps its place.
 	skip, err := page.Start(p, uint32(0))
 	if err != nil {
-		return page.Page[Change]{}, err
+		return page.Page[Diff]{}, err
 	}
 	rows, _ := s.Pool.Query(ctx, `
 		WITH touched AS (
@@ -41,16 +47,17 @@ func (s *Store) Changes(ctx context.Context, t Transaction, p page.Request) (pag
 			c.address, c.deposed, ARRAY(
 				SELECT DISTINCT key FROM instances old, instances new, jsonb_object_keys(old.attributes || new.attributes) key
 				WHERE first < last AND (old.id, old.since) = (c.id, first) AND (new.id, new.since) = (c.id, last)
-					AND old.attributes->key IS DISTINCT FROM new.attributes->key ORDER BY key)
+					AND old.attributes->key IS DISTINCT FROM new.attributes->key ORDER BY key),
+			c.state_id, c.id, c.version
 		FROM listed c JOIN states s ON s.id = c.state_id ORDER BY c.written_at, c.address, c.deposed`, t.ID, skip, p.Fetch())
-	changes, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (c Change, err error) {
+	changes, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (c Diff, err error) {
 		var state Name
-		err = row.Scan(&state.Name, &state.Workspace, &c.Serial, &c.Action, &c.Address, &c.Deposed, &c.Attributes)
+		err = row.Scan(&state.Name, &state.Workspace, &c.Serial, &c.Action, &c.Address, &c.Deposed, &c.Attributes, &c.StateID, &c.row, &c.version)
 		c.State = state.String()
 		return c, err
 	})
 	if err != nil {
-		return page.Page[Change]{}, fmt.Errorf("list a transaction's changes: %w", err)
+		return page.Page[Diff]{}, fmt.Errorf("list a transaction's changes: %w", err)
 	}
-	return page.Cut(p, changes, func(Change) int { return int(skip) + p.Size }), nil
+	return page.Cut(p, changes, func(Diff) int { return int(skip) + p.Size }), nil
 }

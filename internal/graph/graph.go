@@ -20,6 +20,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"stategraph/internal/keyring"
+	"stategraph/internal/page"
 	"stategraph/internal/postgres"
 )
 
@@ -60,3 +61,12 @@ func (s *Store) atOneMoment(ctx context.Context, read func(pgx.Tx) error) error 
 }
 
 func orNull(id uuid.UUID) uuid.NullUUID { return uuid.NullUUID{UUID: id, Valid: id != uuid.Nil} }
+
+// convert returns a page with other items.
+func convert[A, B any](from page.Page[A], as func(A) B) page.Page[B] {
+	to := page.Page[B]{Items: make([]B, len(from.Items)), Next: from.Next}
+	for n, item := range from.Items {
+		to.Items[n] = as(item)
+	}
+	return to
+}

@@ -158,3 +158,30 @@ func (s *Store) remask(ctx context.Context, tx pgx.Tx, stateID uuid.UUID) error 
 	}
 	return err
 }
+
+// maxRemoteReads bounds a list of them.
+const maxRemoteReads = 2000
+
+// RemoteRead is a terraform_remote_state instance, at Address in Reader, that reads Source.
+type RemoteRead struct {
+	Source, Reader    StateRef
+	Resource, Address string
+}
+
+// RemoteReads lists the reads that a state makes, and those that are made of it or of some further states. Its own come first.
+func (s *Store) RemoteReads(ctx context.Context, st State, further ...uuid.UUID) ([]RemoteRead, error) {
+	rows, _ := s.Pool.Query(ctx, `
+		SELECT source.id, source.name, source.workspace, reader.id, reader.name, reader.workspace, r.address, l.address
+		FROM remote_reads l JOIN states source ON source.id = l.source_id JOIN states reader ON reader.id = l.state_id
+			JOIN resources r ON r.id = l.resource_id AND r.until IS NULL
+		WHERE l.tenant_id = $1 AND ($2 IN (l.source_id, l.state_id) OR l.source_id = ANY($3))
+		ORDER BY $2 IN (l.source_id, l.state_id) DESC, reader.name, reader.workspace, l.address LIMIT $4`, st.tenant, st.ID, further, maxRemoteReads)
+	reads, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (r RemoteRead, err error) {
+		err = row.Scan(&r.Source.ID, &r.Source.Name.Name, &r.Source.Workspace, &r.Reader.ID, &r.Reader.Name.Name, &r.Reader.Workspace, &r.Resource, &r.Address)
+		return r, err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list the states that %s is linked to: %w", st, err)
+	}
+	return reads, nil
+}

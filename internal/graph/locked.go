@@ -71,3 +71,21 @@ func refuseIfInUse(ctx context.Context, tx pgx.Tx, st State) error {
 	}
 	return refuseIfPartlyLocked(ctx, tx, st)
 }
+
+// PartlyLocked tells on which of some states an apply or a pull request holds resource locks.
+func (s *Store) PartlyLocked(ctx context.Context, states ...State) (map[uuid.UUID]bool, error) {
+	var ids []uuid.UUID
+	for _, st := range states {
+		ids = append(ids, st.ID)
+	}
+	var state uuid.UUID
+	found := map[uuid.UUID]bool{}
+	rows, _ := s.Pool.Query(ctx, `
+		SELECT id FROM states s WHERE id = ANY($1) AND NOT mirror AND deleted_at IS NULL AND (
+			EXISTS (SELECT FROM transactions t JOIN plan_parts p ON p.transaction_id = t.id WHERE t.tenant_id = s.tenant_id AND t.status = 'applying' AND p.state_id = s.id)
+			OR EXISTS (SELECT FROM locks l WHERE (l.repository_id, l.dir, l.workspace) = (s.repository_id, s.dir, s.workspace) AND l.slice IS NOT NULL))`, ids)
+	if _, err := pgx.ForEachRow(rows, []any{&state}, func() error { found[state] = true; return nil }); err != nil {
+		return nil, fmt.Errorf("find the states with resource locks: %w", err)
+	}
+	return found, nil
+}

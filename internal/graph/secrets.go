@@ -7,14 +7,16 @@ import (
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
+
+	"stategraph/internal/postgres"
 )
 
 func secretsSealedAs(st State) string { return "secrets of state " + st.ID.String() }
 
 // secretsOf returns those that a state's latest version holds.
-func (s *Store) secretsOf(ctx context.Context, tx pgx.Tx, st State) (secrets []string, err error) {
+func (s *Store) secretsOf(ctx context.Context, db postgres.Querier, st State) (secrets []string, err error) {
 	var data []byte
-	if err = tx.QueryRow(ctx, `SELECT sealed FROM state_secrets WHERE state_id = $1`, st.ID).Scan(&data); errors.Is(err, pgx.ErrNoRows) {
+	if err = db.QueryRow(ctx, `SELECT sealed FROM state_secrets WHERE state_id = $1`, st.ID).Scan(&data); errors.Is(err, pgx.ErrNoRows) {
 		return nil, nil
 	}
 	if err == nil {

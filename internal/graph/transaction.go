@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -80,6 +81,19 @@ type Transaction struct {
 	seq int64
 	// wrote is true once it has made a version.
 	wrote bool
+}
+
+// Label is the kind, but tells an apply from the scoped transactions that only keep records, and so name no engine's
+// state file.
+func (t Transaction) Label() string {
+	switch {
+	case t.Kind != Scoped || t.HeardAt == nil || t.Where != "":
+		return string(t.Kind)
+	case slices.ContainsFunc(t.States, func(st StateRef) bool { return st.Slice != nil && st.Slice.Whole }):
+		return "baseline"
+	default:
+		return "outputs"
+	}
 }
 
 // StateRef names a state.

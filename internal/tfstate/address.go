@@ -185,3 +185,17 @@ func (a Address) Covers(other Address) bool {
 	}
 	return a.block == "" || len(a.modules) == len(other.modules) && a.block == other.block && cmp.Or(a.key, other.key) == other.key
 }
+
+// Modules lists the modules that the address is or lies in, the outermost first. One that has a key is listed without
+// it, which stands for all of its instances, and then with it.
+func (a Address) Modules() []string {
+	var all []string
+	for i, m := range a.modules {
+		text := Address{modules: a.modules[:i+1]}.String()
+		if m.key != "" {
+			all = append(all, strings.TrimSuffix(text, m.key))
+		}
+		all = append(all, text)
+	}
+	return all
+}
