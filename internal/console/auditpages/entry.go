@@ -28,7 +28,7 @@ func newEntry(r audit.Record) entry {
 func actions() []string {
 	all := []string{
 		"plan", "apply", "apply-force", "apply-autoapprove", "gate", "unlock", "cancel", "index", "repo-config", "help",
-		"autoplan", "release", "autoapply", "auto_apply", "automerge", "drift", drift.RunAction,
+		"replan", "autoplan", "release", "autoapply", "auto_apply", "automerge", "drift", drift.RunAction,
 	}
 	for _, act := range audit.Acts {
 		all = append(all, string(act))
