@@ -7,9 +7,11 @@ import (
 	"stategraph/internal/vcs"
 )
 
-// fillSheet records how things stand in the end, for the console. While git is away, the last sheet says more.
+// fillSheet records how things stand in the end, for the console. The last sheet says more while git is away, and
+// when what is wrong with the destination today is no mark against a pull request that was merged long ago.
 func (p *pass) fillSheet() {
-	if p.Change.Blocked(change.Unreadable) {
+	bygone := p.Record.State == vcs.Merged && !p.lockedOnMerge && len(p.Ledger.Held(p.Record.Number)) == 0
+	if p.Change.Blocked(change.Unreadable) || bygone && p.Change.Obstacle != nil {
 		return
 	}
 	var forecast policy.Verdict

@@ -111,7 +111,7 @@ type Tally struct {
 
 // SaveSheet writes the sheet of a pull request that tx has locked.
 func SaveSheet(ctx context.Context, tx pgx.Tx, id int64, s Sheet) error {
-	_, err := tx.Exec(ctx, `UPDATE pull_requests SET stand = $2, sheet = $3, judged_at = now() WHERE id = $1`, id, postgres.JSON(s.Stand), postgres.JSON(s))
+	_, err := tx.Exec(ctx, `UPDATE pull_requests SET stand = $2, sheet = $3, judged_at = clock_timestamp() WHERE id = $1`, id, postgres.JSON(s.Stand), postgres.JSON(s))
 	if err != nil {
 		return fmt.Errorf("save a pull request's sheet: %w", err)
 	}

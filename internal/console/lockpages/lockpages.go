@@ -16,7 +16,6 @@ import (
 	"stategraph/internal/diag"
 	"stategraph/internal/graph"
 	"stategraph/internal/locks"
-	"stategraph/internal/page"
 	"stategraph/internal/refusal"
 	"stategraph/internal/throttle"
 )
@@ -41,28 +40,43 @@ func (p Pages) Routes() []console.Route {
 	}
 }
 
+// unfolded is how many of a holder's locks show at first.
+const unfolded = 5
+
 type listing struct {
-	page.Page[locks.Holder]
+	Rows     []row
+	Next     string
 	Kinds    []string
 	Filtered bool
-
-	grant auth.Grant
 }
 
-func (p Pages) list(ctx context.Context, c *console.Call) (err error) {
+// row is a holder, with its locks split into those that show and those that are folded.
+type row struct {
+	locks.Holder
+	First, Rest []locks.Held
+	Folded      int
+	// MayAbort is true if the visitor may apply each of the states that a transaction holds.
+	MayAbort bool
+}
+
+func newRow(h locks.Holder, grant auth.Grant) row {
+	n := min(len(h.Locks), unfolded)
+	barred := !h.IsTransaction() || slices.ContainsFunc(h.Locks, func(l locks.Held) bool { return grant.RequireOn(auth.Apply, l.State, l.Workspace) != nil })
+	return row{Holder: h, First: h.Locks[:n], Rest: h.Locks[n:], Folded: h.Count - n, MayAbort: !barred}
+}
+
+func (p Pages) list(ctx context.Context, c *console.Call) error {
 	f := locks.Filter{Repository: c.Value("repository"), Kind: c.Value("kind"), Text: c.Value("q")}
-	l := listing{Kinds: locks.Kinds, Filtered: f != locks.Filter{}, grant: c.Grant}
+	l := listing{Kinds: locks.Kinds, Filtered: f != locks.Filter{}}
 	if f.Kind != "" && !slices.Contains(locks.Kinds, f.Kind) {
-		err = refusal.Invalid.Errorf("%s is not a kind of lock: use dirspace, resources or state", diag.Quote(f.Kind))
-	} else {
-		l.Page, err = locks.Holders(ctx, p.Pool, c.Tenant(), f, c.Page())
+		return listView.ShowDespite(c, l, refusal.Invalid.Errorf("%s is not a kind of lock: use dirspace, resources or state", diag.Quote(f.Kind)))
 	}
+	holders, err := locks.Holders(ctx, p.Pool, c.Tenant(), f, c.Page())
+	for _, h := range holders.Items {
+		l.Rows = append(l.Rows, newRow(h, c.Grant))
+	}
+	l.Next = holders.Next
 	return listView.ShowDespite(c, l, err)
-}
-
-// MayAbort reports whether the visitor may apply each of the states that a transaction holds.
-func (l listing) MayAbort(h locks.Holder) bool {
-	return !slices.ContainsFunc(h.Locks, func(held locks.Held) bool { return l.grant.RequireOn(auth.Apply, held.State, held.Workspace) != nil })
 }
 
 // transaction returns the one that the address names, if the visitor may abort it.

@@ -110,7 +110,7 @@ func TestTheListIsBounded(t *testing.T) {
 		w.claim(n+2, nil, dir)
 	}
 	applier := w.Member("acme", auth.Apply)
-	first := applier.Get(list).Expect(http.StatusOK, "many/199 and 30 more", "Unlock").Lacks("#51")
+	first := applier.Get(list).Expect(http.StatusOK, "many/004 225 more", "many/199 and 30 more", "Unlock").Lacks("#51")
 	next := regexp.MustCompile(`rel="next" href="([^"]+)"`).FindStringSubmatch(first.Body)
 	applier.Get(html.UnescapeString(next[1])).Expect(http.StatusOK, "#51").Lacks("#50")
 }
@@ -137,4 +137,6 @@ func TestUnlockingAStateAbortsItsTransaction(t *testing.T) {
 	applier.Post("/t/acme"+path, nil).Follow().Expect(http.StatusOK, "already aborted")
 	applier.Get("/t/acme"+path).Expect(http.StatusConflict, "holds no locks")
 	verify.Equal(t, status(), graph.Aborted)
+	rows, _ := w.Pool.Query(t.Context(), `SELECT actor || ' ' || (details->>'subject') FROM audit_entries WHERE action = 'state-unlock'`)
+	verify.Equal(t, must.Get(pgx.CollectRows(rows, pgx.RowTo[string])), []string{"acme-apply net:prod"})
 }

@@ -189,6 +189,6 @@ func unlockQuestion(h locks.Holder) console.Confirmation {
 		}
 		q.Details = append(q.Details, "What waits for it is planned again, and not applied: "+strings.Join(numbers, ", ")+".")
 	}
-	q.Details = append(q.Details, "This works while the forge is down. "+told, "It releases:")
+	q.Details = append(q.Details, "This works while the forge is down, but not while the pull request is applying. "+told, "It releases:")
 	return q
 }

@@ -82,7 +82,7 @@ func TestThePageShowsTheSheetAsText(t *testing.T) {
 		"Layer 1 due now stack "+consoletest.Markup+" app plan failed And 30 planned 2 later layers", "It waits for #2.", "queued plan of c0ffee1",
 	).Lacks("javascript:", "Check again", "cannot:")
 	verify.Equal(t, attribute(t, p, `href="([^"]+)">app<`), "/t/acme/runs/"+plan.String())
-	reader.Get(attribute(t, p, `href="([^"]+)">#2<`)).Expect(http.StatusOK, "That is not known yet", "It has held 1 lock", "Waiting for it: #1.").Lacks("Unlock")
+	reader.Get(attribute(t, p, `href="([^"]+)">#2<`)).Expect(http.StatusOK, "That is not known yet", "It holds 1 lock", "Waiting for it: #1.").Lacks("Unlock")
 }
 
 func TestCheckAgainWakesThePullRequestAndThePageAdmitsADelay(t *testing.T) {
@@ -110,4 +110,30 @@ func TestAStatusLinkFindsItsTenantAndItsInstallation(t *testing.T) {
 
 	must.Get(repo.Adopt(t.Context(), w.Pool, w.repo.Tenant, "gitlab", vcs.Repo{ID: 1, Path: "acme/infra", Via: "gitlab"}))
 	reader.Get(link).Follow().Expect(http.StatusOK, "github:acme/infra", "A change")
+}
+
+func TestAYesIsDoubtedOnceOthersHaveMoved(t *testing.T) {
+	w := newWorld(t)
+	reader := w.Member("acme", auth.Read)
+	judge := func() {
+		w.pull(vcs.PullRequest{Number: 1, State: vcs.Open}, &pull.Sheet{Stand: pull.Stand{Label: "ready to apply", Tone: pull.Due}})
+		reader.Get(first).Expect(http.StatusOK, "ready to apply").Lacks("no longer hold")
+	}
+	doubted := func() {
+		t.Helper()
+		reader.Get(first).Expect(http.StatusOK, "may no longer hold")
+		reader.Get(pulls).Expect(http.StatusOK, "may be stale").Lacks("ready to apply")
+	}
+	w.claim(1, "app")
+	must.Get(w.Pool.Exec(t.Context(), `DELETE FROM locks`))
+	judge()
+	w.claim(2, "net")
+	reader.Get(pulls).Lacks("may be stale")
+	w.claim(2, "net", "app")
+	doubted()
+
+	judge()
+	w.queue(w.open(3), protocol.Apply)
+	must.Get(w.Pool.Exec(t.Context(), `UPDATE tasks SET end_tick = 1; UPDATE runs SET state = 'finished', ended_at = now()`))
+	doubted()
 }
