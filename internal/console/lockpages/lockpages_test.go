@@ -137,6 +137,6 @@ func TestUnlockingAStateAbortsItsTransaction(t *testing.T) {
 	applier.Post("/t/acme"+path, nil).Follow().Expect(http.StatusOK, "already aborted")
 	applier.Get("/t/acme"+path).Expect(http.StatusConflict, "holds no locks")
 	verify.Equal(t, status(), graph.Aborted)
-	rows, _ := w.Pool.Query(t.Context(), `SELECT actor || ' ' || (details->>'subject') FROM audit_entries WHERE action = 'state-unlock'`)
+	rows, _ := w.Pool.Query(t.Context(), `SELECT actor || ' ' || (details->>'subject') FROM audit_entries WHERE action = 'transaction-abort'`)
 	verify.Equal(t, must.Get(pgx.CollectRows(rows, pgx.RowTo[string])), []string{"acme-apply net:prod"})
 }
