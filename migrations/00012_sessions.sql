@@ -10,3 +10,20 @@ CREATE TABLE sessions (
     expires_at timestamptz NOT NULL
 );
 CREATE INDEX sessions_expiry ON sessions (expires_at);
+CREATE INDEX sessions_user ON sessions (user_id);
+
+-- The account with which a person first signed in. Its name can pass to someone else, and its subject cannot.
+CREATE TABLE accounts (
+    user_id uuid PRIMARY KEY REFERENCES users,
+    issuer  text NOT NULL,
+    subject text NOT NULL
+);
+
+-- The accounts that have made a tenant for themselves, which each may do once.
+CREATE TABLE sign_ups (
+    issuer     text        NOT NULL,
+    subject    text        NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (issuer, subject)
+);
+CREATE INDEX sign_ups_time ON sign_ups (created_at);

@@ -1,4 +1,4 @@
-// Package auth keeps users, their memberships and their API keys, and says what a key may do.
+// Package auth keeps users, with their memberships, API keys and sessions, and says what each may do.
 package auth
 
 import (
@@ -103,6 +103,8 @@ type Principal struct {
 	Grants []Grant `json:"grants"`
 
 	userID uuid.UUID
+	// inConsole is true of a browser's session, whose refusals should not speak of a key in hand.
+	inConsole bool
 }
 
 // ID is that of the key, or else of the user.
@@ -121,13 +123,19 @@ func (p Principal) grantFor(ref string) (Grant, error) {
 		return Grant{}, refusal.Invalid.Errorf("the key has several tenants (%s): name one with --tenant, STATEGRAPH_TENANT_ID or ?tenant=", strings.Join(names, ", "))
 	}
 	// The same words whether or not there is such a tenant.
+	if p.inConsole {
+		return Grant{}, refusal.Forbidden.Errorf("you have no tenant %s; you have %s", diag.Quote(ref), strings.Join(names, ", "))
+	}
 	return Grant{}, refusal.Forbidden.Errorf("the key has no tenant %s; it has %s", diag.Quote(ref), strings.Join(names, ", "))
 }
 
 // RequireOperator refuses a key that is not an operator's.
 func (p Principal) RequireOperator() error {
-	if !p.Key.Operator {
-		return refusal.Forbidden.Errorf("this needs an operator's key, such as the one in admin.key in the server's data directory")
+	switch {
+	case p.Key.Operator:
+		return nil
+	case p.inConsole:
+		return refusal.Forbidden.Errorf("only the server's operator can do this: ask them, or sign in with the link that `stategraph console` prints for an operator's key")
 	}
-	return nil
+	return refusal.Forbidden.Errorf("this needs an operator's key, such as the one in admin.key in the server's data directory")
 }

@@ -149,9 +149,9 @@ func holderIn(ctx context.Context, tx pgx.Tx, t tenant.Tenant, r KeyRequest, by 
 	case r.ServiceAccount != "" && (missing || err == nil && !m.ServiceAccount):
 		return putMember(ctx, tx, t.ID, Membership{Name: name, ServiceAccount: true, Role: r.Capability}, by)
 	case missing:
-		return m, refusal.NotFound.Errorf("%s is not a member of %s: `stategraph members add` makes one", diag.Quote(name), t.Name)
+		return m, refusal.NotFound.Errorf("%s is not a member of %s: add the member first", diag.Quote(name), t.Name)
 	case err == nil && !m.Role.Includes(r.Capability):
-		return m, refusal.Conflict.Errorf("%s has the role %s in %s, and a key can do no more than its user: raise it with `stategraph members add`", m.Name, m.Role, t.Name)
+		return m, refusal.Conflict.Errorf("%s has the role %s in %s, and a key can do no more than its user: raise the role first", m.Name, m.Role, t.Name)
 	}
 	return m, err
 }
@@ -164,9 +164,9 @@ func (s Service) RevokeKey(ctx context.Context, tenantID uuid.UUID, ref string, 
 		return Key{}, fmt.Errorf("find a key: %w", err)
 	case len(found) == 0:
 		// Not quoted: it may be the secret itself.
-		return Key{}, refusal.NotFound.Errorf("no key of this tenant has that id or name; `stategraph keys list` shows them")
+		return Key{}, refusal.NotFound.Errorf("no key of this tenant has that id or name: take one from the list of keys")
 	case len(found) > 1:
-		return Key{}, refusal.Conflict.Errorf("%d keys are named %s: give the id, from `stategraph keys list`", len(found), diag.Quote(ref))
+		return Key{}, refusal.Conflict.Errorf("%d keys are named %s: give the id, from the list of keys", len(found), diag.Quote(ref))
 	case found[0].Operator && !by.Key.Operator:
 		return Key{}, by.RequireOperator()
 	}

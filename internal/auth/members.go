@@ -18,11 +18,11 @@ import (
 	"stategraph/internal/tenant"
 )
 
-var validUser = regexp.MustCompile(`^[a-z0-9][a-z0-9._@+-]{0,199}$`)
+var validUser = regexp.MustCompile(`^[a-z0-9][a-z0-9._@+':-]{0,199}$`)
 
 // Membership is a user's place in a tenant.
 type Membership struct {
-	Name           string     `json:"name" jsonschema_description:"A login or an email address. Letter case does not matter."`
+	Name           string     `json:"name" jsonschema_description:"To sign in: an email address, github:LOGIN or gitlab:LOGIN. Letter case does not matter."`
 	ServiceAccount bool       `json:"service_account,omitempty" jsonschema_description:"True for a program, which belongs to this tenant alone."`
 	Role           Capability `json:"role" jsonschema:"enum=read,enum=plan,enum=apply,enum=admin" jsonschema_description:"The most that the member's keys can do."`
 }
@@ -82,6 +82,9 @@ func (s Service) PutMember(ctx context.Context, tenantID uuid.UUID, m Membership
 // mayDemote keeps an admin from taking away the right with which it could undo that, or an operator's.
 func (p Principal) mayDemote(ctx context.Context, tx pgx.Tx, m Member, tenantID uuid.UUID) error {
 	if _, err := p.grantFor(tenantID.String()); m.userID == p.userID && err == nil {
+		if p.inConsole {
+			return refusal.Conflict.Errorf("you are signed in as %s, and could then no longer manage the tenant: ask another admin", m.Name)
+		}
 		return refusal.Conflict.Errorf("%s is the user of this very key, which could then no longer manage the tenant: ask another admin", m.Name)
 	}
 	operators, err := selectKeys(ctx, tx, tenantID, `k.operator AND g.revoked_at IS NULL AND u.id = $2`, m.userID)
@@ -93,7 +96,7 @@ func (p Principal) mayDemote(ctx context.Context, tx pgx.Tx, m Member, tenantID 
 
 func putMember(ctx context.Context, tx pgx.Tx, tenantID uuid.UUID, m Membership, by string) (Member, error) {
 	if m.Name = strings.ToLower(m.Name); !validUser.MatchString(m.Name) {
-		return Member{}, refusal.Invalid.Errorf("%s cannot name a user: give a login or an email address", diag.Quote(m.Name))
+		return Member{}, refusal.Invalid.Errorf("%s cannot name a user: give an email address, github:LOGIN, gitlab:LOGIN, or a word of letters and digits", diag.Quote(m.Name))
 	}
 	if m.ServiceAccount && m.Name == operatorUser {
 		return Member{}, refusal.Conflict.Errorf("%s is a person, the server's operator: give the service account another name", m.Name)
@@ -106,7 +109,7 @@ func putMember(ctx context.Context, tx pgx.Tx, tenantID uuid.UUID, m Membership,
 	case err != nil:
 		return Member{}, err
 	case known.ServiceAccount && !m.ServiceAccount:
-		return Member{}, refusal.Conflict.Errorf("%s is a service account: say so with --service-account, or choose another name", m.Name)
+		return Member{}, refusal.Conflict.Errorf("%s is a service account: add it as one, or choose another name", m.Name)
 	case !known.ServiceAccount && m.ServiceAccount:
 		return Member{}, refusal.Conflict.Errorf("%s is a person: give the service account another name", m.Name)
 	}
@@ -129,7 +132,7 @@ func (s Service) RemoveMember(ctx context.Context, tenantID uuid.UUID, name stri
 			return err
 		}
 		if m, err = findMember(ctx, tx, tenantID, name); errors.Is(err, errNoMember) {
-			return refusal.NotFound.Errorf("there is no member %s; `stategraph members list` names them", diag.Quote(name))
+			return refusal.NotFound.Errorf("there is no member %s: give the name as the list of members has it", diag.Quote(name))
 		} else if err != nil {
 			return err
 		}
@@ -140,7 +143,10 @@ func (s Service) RemoveMember(ctx context.Context, tenantID uuid.UUID, name stri
 			WITH removed AS (DELETE FROM memberships WHERE tenant_id = $1 AND user_id = $2)
 			UPDATE key_grants SET revoked_at = now(), revoked_by = $3
 			WHERE tenant_id = $1 AND revoked_at IS NULL AND key_id IN (SELECT id FROM api_keys WHERE user_id = $2)`, tenantID, m.userID, by.User)
-		return err
+		if err != nil {
+			return err
+		}
+		return resetIfGone(ctx, tx, m.userID)
 	})
 	return m, err
 }

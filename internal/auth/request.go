@@ -50,7 +50,7 @@ func (r *KeyRequest) check() error {
 	case !bounded && len(r.States) > 0:
 		return refusal.Invalid.Errorf("the capability %s holds for every state of the tenant: name states only for plan or apply", r.Capability)
 	case r.Capability == Apply && len(r.States) == 0:
-		return refusal.Invalid.Errorf("say which states the key may apply: --state NAME, or --state '*' for all")
+		return refusal.Invalid.Errorf("say which states the key may apply: give each one's name, or * for all")
 	case len(r.States) > maxPatterns || len(r.AlsoTenants) > maxPatterns:
 		return refusal.Invalid.Errorf("a key can name up to %d states and tenants: use * in a state's name", maxPatterns)
 	case len(r.States) == 0:

@@ -99,15 +99,17 @@ func (s Service) session(ctx context.Context, secret string, link bool) (Princip
 		return Principal{}, errDeadSession
 	case err != nil:
 		return Principal{}, fmt.Errorf("look up a session: %w", err)
-	case keyHash != nil:
-		return s.holderOf(ctx, keyHash)
+	case keyHash == nil:
+		return s.person(ctx, user)
 	}
-	return s.person(ctx, user)
+	p, err := s.holderOf(ctx, keyHash)
+	p.inConsole = true
+	return p, err
 }
 
 // person is a user with the whole of each role. One who holds an operator's key is an operator.
 func (s Service) person(ctx context.Context, user uuid.UUID) (Principal, error) {
-	p, g := Principal{userID: user}, Grant{States: []string{everyState}, byRole: true}
+	p, g := Principal{userID: user, inConsole: true}, Grant{States: []string{everyState}, byRole: true}
 	rows, _ := s.Pool.Query(ctx, `
 		SELECT u.name, t.id, t.name, t.created_at, m.role, EXISTS (
 			SELECT FROM api_keys k JOIN key_grants g ON g.key_id = k.id JOIN tenants home ON home.id = g.tenant_id
@@ -126,7 +128,7 @@ func (s Service) person(ctx context.Context, user uuid.UUID) (Principal, error) 
 	return p, nil
 }
 
-// SignIn starts a session for a member whose identity the caller has proved, and returns its secret.
+// SignIn starts a session for a member whose identity has been proved, as to [Service.Recognize], and returns its secret.
 func (s Service) SignIn(ctx context.Context, m Member) (string, error) {
 	return addSession(ctx, s.Pool, m.userID, uuid.Nil, false)
 }
