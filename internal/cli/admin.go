@@ -80,7 +80,7 @@ With the engine stategraph its transactions keep theirs too, until "tx deliver" 
 		RunE: withStore(resolve),
 	})
 	admin.AddCommand(newAuditCommand(withStore), newOutputsCommand(withStore), newDriftStatusCommand(withStore), newSigningKeyCommand(withStore))
-	admin.AddCommand(newInstallationsCommand(&storage, withStore), newAdminKeyCommand(&storage, withStore))
+	admin.AddCommand(newInstallationsCommand(&storage, withStore), newAdminKeyCommand(&storage, withStore), newResetSignInCommand(withStore))
 	return admin
 }
 

@@ -1,14 +1,13 @@
 package cli
 
 import (
-	"fmt"
-	"io"
 	"net/http"
 
 	"github.com/spf13/cobra"
 
 	"stategraph/internal/api"
 	"stategraph/internal/client"
+	"stategraph/internal/server"
 )
 
 func newConsoleCommand() *cobra.Command {
@@ -24,11 +23,19 @@ func newConsoleCommand() *cobra.Command {
 	})
 }
 
-// greet shows whoever started the server the way in. It bypasses the logger, whose lines are meant to be kept.
-func greet(w io.Writer, link string) {
-	if link == "" {
-		fmt.Fprint(w, "\nTo open the console, run `stategraph console` with an API key. The operator's is revoked; `stategraph admin reset-key` makes another.\n\n")
-		return
+func newResetSignInCommand(withStore storeOpener) *cobra.Command {
+	return &cobra.Command{
+		Use:   "reset-sign-in NAME...",
+		Short: "Sign a person out everywhere, and let a new account with the same name sign in as that person",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: withStore(func(cmd *cobra.Command, names []string, store *server.Store) error {
+			for _, name := range names {
+				if err := store.Auth().ResetSignIn(cmd.Context(), name); err != nil {
+					return err
+				}
+				printLine(cmd.OutOrStdout(), 0, "%s is signed out, and will be tied to the next account that signs in with that name.", name)
+			}
+			return nil
+		}),
 	}
-	fmt.Fprintf(w, "\nOpen the console as the operator:\n\n  %s\n\nThe link works once, within an hour. For another, run `stategraph console` with the key in admin.key.\n\n", link)
 }

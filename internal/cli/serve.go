@@ -40,7 +40,7 @@ worker. Without --database-url it runs its own PostgreSQL in the data directory.
 			if err := errors.Join(keepPrivate(), git.CheckVersion(cmd.Context())); err != nil {
 				return err
 			}
-			if !settings.noLink {
+			if settings.greets() {
 				cfg.Greet = func(link string) { greet(cmd.OutOrStdout(), link) }
 			}
 			return server.Run(cmd.Context(), cfg, func(string) {})
@@ -85,6 +85,7 @@ func (s *serveSettings) add(f *pflag.FlagSet) {
 	f.StringSliceVar(&cfg.ForgeURLs, "forge-urls", nil, "the self-hosted forges, by `URL`, that tenants' admins may connect in the console, besides github.com and gitlab.com")
 	f.BoolVar(&cfg.AllowForks, "allow-forks", false, "let someone with write access plan a pull request from a fork")
 	f.StringSliceVar(&cfg.CentralConfig, "central-config", nil, "the `repository`, as OWNER/NAME and one for each forge, whose config/ folder merges under and over each repository's config")
+	signInFlags(f, &cfg.SignIn)
 	f.BoolVar(&s.noLink, "no-sign-in-link", false, "print no one-time link to the console at the start, as when the output is collected")
 	concurrencyFlag(f, &cfg.Concurrency)
 	downloadFlags(f, &cfg.Downloads)

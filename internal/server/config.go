@@ -51,6 +51,7 @@ type Config struct {
 	Listen string
 	// PublicURL is the base of links. It defaults to the listening address.
 	PublicURL string
+	SignIn    SignIn
 
 	GitHub     github.Options
 	GitLab     gitlab.Options
@@ -118,7 +119,8 @@ func (c Config) ParseAllowlist() (repo.Allowlist, error) {
 }
 
 func (c Config) checkValues() error {
-	errs := []error{c.Downloads.Check()}
+	_, signIn := c.providers()
+	errs := []error{c.Downloads.Check(), signIn}
 	require := func(ok bool, message string) {
 		if !ok {
 			errs = append(errs, errors.New(message))
@@ -160,7 +162,7 @@ func (c Config) checkValues() error {
 // Secrets lists the values that must reach no log, comment or step.
 func (c Config) Secrets() []string {
 	secrets := []string{c.DatabaseURL, c.MasterKey, c.WebhookSecret, c.GitHub.Token, string(c.GitHub.PrivateKey), c.WorkerToken,
-		c.GitLabWebhookSecret, c.GitLab.Token}
+		c.GitLabWebhookSecret, c.GitLab.Token, c.SignIn.OIDC.Client.Secret, c.SignIn.GitHub.Secret, c.SignIn.GitLab.Secret}
 	for _, pool := range c.Bindings.Pools {
 		secrets = append(secrets, pool.Token)
 	}

@@ -9,7 +9,15 @@ import (
 )
 
 func (s *server) signInPages(front api.Services) []console.Section {
-	return []console.Section{signin.Pages{Auth: front.Auth}}
+	providers, _ := s.providers() // Run has checked the settings.
+	return []console.Section{signin.Pages{Auth: front.Auth, Providers: providers, SignUp: s.SignIn.SignUp, Log: s.Log}}
+}
+
+func (s *server) warnOfExposure() {
+	if inTheClear(s.baseURL) {
+		s.Log.Warn("the public URL is plain http, so sessions, keys and states can be read on the network: "+
+			"put a TLS proxy in front, and give its address as --public-url", "public_url", s.baseURL)
+	}
 }
 
 func (s *server) greet(ctx context.Context) error {

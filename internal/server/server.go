@@ -71,6 +71,7 @@ func Run(ctx context.Context, cfg Config, ready func(url string)) (err error) {
 	if err := s.wire(mirrors); err != nil {
 		return err
 	}
+	s.warnOfExposure()
 	if err := s.greet(ctx); err != nil {
 		return err
 	}

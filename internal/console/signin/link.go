@@ -19,9 +19,9 @@ func LinkURL(publicURL, secret string) string { return publicURL + "/sign-in/lin
 func (p Pages) openLink(ctx context.Context, c *console.Call) error {
 	holder, err := p.Auth.LinkHolder(ctx, c.Value("token"))
 	if err != nil {
-		return choice.ShowDespite(c, struct{}{}, err)
+		return choice.ShowDespite(c, p.choices(c, c.Value("next")), err)
 	}
-	if !openedByHand(c.Request) || c.SignedIn() && c.Principal.User != holder.User {
+	if !openedByHand(c.Request) || c.SignedIn() && c.Principal.ID() != holder.ID() {
 		return question.Show(c, holder)
 	}
 	return p.redeem(ctx, c)
@@ -39,7 +39,7 @@ func openedByHand(req *http.Request) bool {
 func (p Pages) redeem(ctx context.Context, c *console.Call) error {
 	session, err := p.Auth.Redeem(ctx, c.Value("token"))
 	if err != nil {
-		return choice.ShowDespite(c, struct{}{}, err)
+		return choice.ShowDespite(c, p.choices(c, c.Value("next")), err)
 	}
 	if err := c.SwitchSession(ctx, session); err != nil {
 		return err
