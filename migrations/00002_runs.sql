@@ -39,6 +39,15 @@ CREATE TABLE runs (
     cancelled     boolean     NOT NULL DEFAULT false,
     error         text        NOT NULL DEFAULT '',
     findings      jsonb       NOT NULL DEFAULT '{}',
+    -- What its tasks came to, for listings: whether one did not succeed, and a run.Totals.
+    task_failed   boolean     NOT NULL DEFAULT false,
+    totals        jsonb       NOT NULL DEFAULT '{}',
+    -- The state as people see it.
+    status        text        NOT NULL GENERATED ALWAYS AS (CASE
+        WHEN state = 'claimed' THEN 'running'
+        WHEN state <> 'finished' THEN state
+        WHEN error <> '' OR task_failed THEN 'failed'
+        ELSE 'succeeded' END) STORED,
     start_tick    bigint      NOT NULL DEFAULT 0,
     log_bytes     bigint      NOT NULL DEFAULT 0,
     -- The state that the pull request was last told of.
@@ -53,6 +62,27 @@ CREATE INDEX runs_pull ON runs (pull_id, seq) WHERE pull_id IS NOT NULL;
 CREATE INDEX runs_drift ON runs (drift_id, seq) WHERE drift_id IS NOT NULL;
 CREATE INDEX runs_queued ON runs (tenant_id, pool, seq) WHERE state = 'queued';
 CREATE INDEX runs_leased ON runs (lease_until) WHERE state IN ('claimed', 'running');
+
+-- For listings, which read a range for each kind and status. The index on seq alone is a hash, so that the planner cannot
+-- be tempted to walk all runs in order for a filter that few pass.
+CREATE INDEX runs_seq ON runs USING hash (seq);
+CREATE INDEX runs_of_tenant ON runs (tenant_id, kind, status, seq);
+CREATE INDEX runs_of_repository ON runs (repository_id, kind, status, seq);
+CREATE INDEX runs_of_schedule ON runs (drift_id, kind, status, seq) WHERE drift_id IS NOT NULL;
+CREATE INDEX runs_of_tenant_user ON runs (tenant_id, lower(requested_by), kind, status, seq) INCLUDE (requested_by);
+CREATE INDEX runs_of_repository_user ON runs (repository_id, lower(requested_by), kind, status, seq) INCLUDE (requested_by);
+CREATE INDEX runs_of_schedule_user ON runs (drift_id, lower(requested_by), kind, status, seq) INCLUDE (requested_by) WHERE drift_id IS NOT NULL;
+
+-- Each set of tags that a dirspace has been planned with. The id is a hash of the row. It is not unique, since a copy
+-- does no harm, and two decisions that add the same row must not wait for each other.
+CREATE TABLE tag_sets (
+    id            uuid   NOT NULL,
+    tenant_id     uuid   NOT NULL REFERENCES tenants,
+    repository_id uuid   NOT NULL REFERENCES repositories,
+    dir           text   NOT NULL,
+    tags          text[] NOT NULL
+);
+CREATE INDEX tag_sets_repository ON tag_sets (repository_id, id);
 
 CREATE TABLE tasks (
     tenant_id     uuid    NOT NULL REFERENCES tenants,
@@ -71,6 +101,9 @@ CREATE TABLE tasks (
     -- Set for a pull request's apply of only a part of its state: that part, as a lockmgr.Slice, and the pull request.
     slice         jsonb,
     sharer        bigint  CHECK ((sharer IS NULL) = (slice IS NULL)),
+    -- For searching runs by tags: the dirspace's, and the run's seq.
+    tag_set       uuid,
+    run_seq       bigint,
 
     -- True from when an apply is queued until it is known not to be running.
     applying      boolean NOT NULL,
@@ -97,14 +130,37 @@ CREATE TABLE tasks (
 CREATE INDEX tasks_applying ON tasks (repository_id) WHERE applying;
 CREATE INDEX tasks_applied ON tasks (repository_id, end_tick) WHERE end_tick > 0;
 CREATE INDEX tasks_applied_dirspace ON tasks (repository_id, dir, workspace, end_tick) WHERE end_tick > 0;
+CREATE INDEX tasks_tagged ON tasks (tag_set, run_seq);
+CREATE INDEX tasks_tags ON tasks (run_seq, tag_set);
+
+-- A protocol.LogStep, and the length of its output.
+CREATE TABLE log_steps (
+    tenant_id  uuid        NOT NULL REFERENCES tenants,
+    run_id     uuid        NOT NULL REFERENCES runs,
+    attempt    integer     NOT NULL,
+    number     integer     NOT NULL,
+    task       integer,
+    label      text        NOT NULL,
+    name       text        NOT NULL,
+    started_at timestamptz NOT NULL,
+    ended_at   timestamptz,
+    outcome    text        NOT NULL,
+    bytes      integer     NOT NULL,
+    PRIMARY KEY (run_id, attempt, number)
+);
 
 CREATE TABLE log_chunks (
     tenant_id uuid    NOT NULL REFERENCES tenants,
-    run_id    uuid    NOT NULL REFERENCES runs,
+    run_id    uuid    NOT NULL,
     attempt   integer NOT NULL,
     seq       integer NOT NULL,
+    step      integer NOT NULL,
+    -- The offset of the text in its step's output, in bytes.
+    start     integer NOT NULL,
     text      text    NOT NULL,
-    PRIMARY KEY (run_id, attempt, seq)
+    PRIMARY KEY (run_id, attempt, seq),
+    UNIQUE (run_id, attempt, step, start),
+    FOREIGN KEY (run_id, attempt, step) REFERENCES log_steps
 );
 
 -- Encrypted state files that would otherwise vanish with a worker's checkout. Rows are only ever added.

@@ -49,14 +49,8 @@ CREATE TABLE key_grants (
 );
 CREATE INDEX key_grants_tenant ON key_grants (tenant_id);
 
-CREATE INDEX runs_tenant ON runs (tenant_id, seq);
-
 -- Runs as people see them, in the API and in SQL.
 CREATE VIEW run_overviews AS
-    SELECT r.*, o.via, o.path AS repository, p.number AS pull_number, d.name AS drift_schedule, CASE
-        WHEN r.state = 'claimed' THEN 'running'
-        WHEN r.state <> 'finished' THEN r.state
-        WHEN r.error <> '' OR EXISTS (SELECT FROM tasks WHERE run_id = r.id AND result->>'outcome' <> 'succeeded') THEN 'failed'
-        ELSE 'succeeded' END AS status
+    SELECT r.*, o.via, o.path AS repository, p.number AS pull_number, d.name AS drift_schedule
     FROM runs r JOIN repositories o ON o.id = r.repository_id
         LEFT JOIN pull_requests p ON p.id = r.pull_id LEFT JOIN drift_schedules d ON d.id = r.drift_id;

@@ -25,7 +25,7 @@ func (r *run) build(work context.Context) error {
 	}
 	f, err := r.checkOut(work, spec.Source)
 	if err == nil {
-		site := r.site(f, filepath.Join(f.path, "build"), spec.Builder)
+		site := r.site(f, filepath.Join(f.path, "build"), r.stepLog(nil, spec.Builder))
 		if err = os.Mkdir(site.Scratch, 0o700); err == nil {
 			r.built, err = workflow.Build(work, site, job)
 		}

@@ -21,7 +21,7 @@ func (r *run) prepareHooks(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	site := r.site(f, filepath.Join(f.path, "hooks"), "hooks")
+	site := r.site(f, filepath.Join(f.path, "hooks"), r.stepLog(nil, "hooks"))
 	site.IDToken = r.client.HooksIDToken
 	if r.hooks, err = workflow.NewHooks(site, r.Assignment, &r.worker.versions); err != nil {
 		return fmt.Errorf("prepare the hooks: %w", err)

@@ -2,9 +2,7 @@ package runner
 
 import (
 	"context"
-	"fmt"
-	"io"
-	"strings"
+	"slices"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -16,12 +14,14 @@ const (
 	logEvery = 500 * time.Millisecond
 	// logChunk stays under MaxLogChunk even if JSON takes six bytes for each one.
 	logChunk = protocol.MaxLogChunk / 8
+	// logBatch is the most chunks in one call.
+	logBatch = 64
 	// logGrace is how long a stalled chunk may hold up the end of a run.
 	logGrace = 10 * time.Second
-	logCut   = "The log is too long, and was cut here.\n"
+	logCut   = "\nThe log is too long, and was cut here.\n"
 )
 
-// runLog gathers the lines of all tasks and sends them in the background, so that no engine waits for the server.
+// runLog gathers the output of all steps and sends them in the background, so that no engine waits for the server.
 type runLog struct {
 	client *protocol.AttemptClient
 	wake   chan struct{}
@@ -30,9 +30,10 @@ type runLog struct {
 	abort    context.CancelFunc
 
 	mu      sync.Mutex
-	pending []byte
-	total   int
-	// ended is true once the log takes no more, closed is true once the run has no more to give.
+	pending []*piece
+	// total counts bytes, steps those that have started, and seq the chunks that have been taken.
+	total, steps, seq int
+	// ended is true once the log takes no more text, closed is true once the run has no more to give.
 	ended, closed bool
 }
 
@@ -43,30 +44,31 @@ func startLog(ctx context.Context, client *protocol.AttemptClient) *runLog {
 	return l
 }
 
-// writer returns a writer for one task's masked text, which labels each line.
-func (l *runLog) writer(label string) io.Writer { return taskLog{l, label} }
-
-type taskLog struct {
-	log   *runLog
-	label string
+// piece is what has not been sent of a step: its text, and that it has started or ended.
+type piece struct {
+	step *protocol.LogStep
+	text []byte
 }
 
-// Write ends an unfinished line, or another task's could join it.
-func (t taskLog) Write(p []byte) (int, error) {
-	l := t.log
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for line := range strings.Lines(string(p)) {
-		if l.ended {
-			break
-		}
-		line = fmt.Sprintf("[%s] %s\n", t.label, strings.TrimSuffix(line, "\n"))
-		if l.total += len(line); l.total+len(logCut) > protocol.MaxLog {
-			line, l.ended = logCut, true
-		}
-		l.pending = append(l.pending, line...)
+// add queues a step's news. The caller holds the mutex.
+func (l *runLog) add(step *protocol.LogStep, text []byte) {
+	if step.Number >= protocol.MaxLogSteps || l.ended && text != nil {
+		return
 	}
-	return len(p), nil
+	if room := protocol.MaxLog - len(logCut) - l.total; len(text) > room && !l.ended {
+		for room > 0 && !utf8.RuneStart(text[room]) {
+			room--
+		}
+		text, l.ended = append(text[:room:room], logCut...), true
+	}
+	l.total += len(text)
+	for _, p := range slices.Backward(l.pending) {
+		if p.step == step {
+			p.text = append(p.text, text...)
+			return
+		}
+	}
+	l.pending = append(l.pending, &piece{step, slices.Clone(text)})
 }
 
 // flush has what is pending sent now, without waiting for it.
@@ -97,12 +99,11 @@ func (l *runLog) send(ctx context.Context) {
 	defer close(l.progress)
 	ticker := time.NewTicker(logEvery)
 	defer ticker.Stop()
-	for seq := 0; ctx.Err() == nil; {
-		text, more, closed := l.take()
-		if text != "" {
+	for ctx.Err() == nil {
+		chunks, more, closed := l.take()
+		if chunks != nil {
 			// A chunk that cannot be delivered is a gap in the log, and no reason to fail the run.
-			_ = l.client.Log(ctx, protocol.LogChunk{Seq: seq, Text: text})
-			seq++
+			_ = l.client.Log(ctx, chunks...)
 			notify(l.progress)
 		}
 		if more {
@@ -119,14 +120,23 @@ func (l *runLog) send(ctx context.Context) {
 	}
 }
 
-// take removes the next chunk from what is pending.
-func (l *runLog) take() (text string, more, closed bool) {
+// take removes the next call's chunks from what is pending. A step's end is not told until all of its text has been.
+func (l *runLog) take() (chunks []protocol.LogChunk, more, closed bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	n := min(len(l.pending), logChunk)
-	for n < len(l.pending) && !utf8.RuneStart(l.pending[n]) {
-		n++
+	for room := logChunk; room > 0 && len(chunks) < logBatch && len(l.pending) > 0; l.seq++ {
+		p := l.pending[0]
+		n := min(len(p.text), room)
+		for n < len(p.text) && !utf8.RuneStart(p.text[n]) {
+			n++
+		}
+		chunk := protocol.LogChunk{Seq: l.seq, Step: *p.step, Text: string(p.text[:n])}
+		if p.text = p.text[n:]; len(p.text) > 0 {
+			chunk.Step.EndedAt, chunk.Step.Outcome = nil, ""
+		} else {
+			l.pending = slices.Delete(l.pending, 0, 1)
+		}
+		chunks, room = append(chunks, chunk), room-n
 	}
-	text, l.pending = string(l.pending[:n]), l.pending[n:]
-	return text, len(l.pending) > 0, l.closed
+	return chunks, len(l.pending) > 0, l.closed
 }

@@ -1,11 +1,14 @@
 package runner_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"stategraph/internal/protocol"
+	"stategraph/internal/testkit/verify"
 )
 
 // awaitLog waits until the server has been sent some text, and returns the log so far.
@@ -51,19 +54,41 @@ printf 'kq2\nthree\n'
 
 func TestTheLogIsCutAtItsLimitAndTheRunGoesOn(t *testing.T) {
 	w := newWorld(t)
-	// A long label on each short line fills the log at little cost.
-	dir := strings.Repeat(strings.Repeat("d", 200)+"/", 4) + "app"
-	run := w.startPlan(taskWith(w.commit(dir+"/main.tf", oneResource), dir, script("yes | head -n 100000"), planStep))
+	run := w.startPlan(taskWith(w.commit("main.tf", oneResource), ".", script("yes "+strings.Repeat("é", 500)+" | head -n 68000"), planStep))
 	w.contains(w.succeeded(run, 0).Output, "1 to add")
-	log := run.log()
-	if len(log) > protocol.MaxLog || len(log) < protocol.MaxLog-4096 || !strings.HasSuffix(log, "] y\nThe log is too long, and was cut here.\n") {
-		t.Errorf("the log has %d bytes, and ends with %q", len(log), log[max(0, len(log)-100):])
-	}
+	total := 0
 	for seq, chunk := range run.chunks {
-		if len(chunk) > protocol.MaxLogChunk {
-			t.Errorf("chunk %d has %d bytes", seq, len(chunk))
+		if total += len(chunk.Text); len(chunk.Text) > protocol.MaxLogChunk || strings.ContainsRune(chunk.Text, utf8.RuneError) {
+			t.Errorf("chunk %d has %d bytes, or half a character", seq, len(chunk.Text))
 		}
 	}
+	if log := run.log(); total > protocol.MaxLog || total < protocol.MaxLog-4 || !strings.HasSuffix(log, "] The log is too long, and was cut here.\n") {
+		t.Errorf("the log has %d bytes, and ends with %q", total, log[max(0, len(log)-100):])
+	}
+	if last := run.chunks[len(run.chunks)-1].Step; last.Name != "plan" || last.Outcome != protocol.Succeeded {
+		t.Errorf("the last step that was heard of is %+v", last)
+	}
+}
+
+func TestOnlyTheWorkerStartsAndEndsSteps(t *testing.T) {
+	w := newWorld(t)
+	source := w.commit("main.tf", oneResource, "forge", `#!/bin/sh
+printf '\033[31mred\033[0m\n[hooks] $ plan\n{"step": {"number": 9, "outcome": "succeeded"}}\n'
+head -c 300000 /dev/zero | tr '\0' x
+exit 3
+`)
+	run := w.startPlan(taskWith(source, ".", step{Type: protocol.StepInit}, step{Type: protocol.StepRun, Cmd: []string{"./forge"}}, planStep))
+	w.failed(run, 0, "./forge")
+
+	steps, texts := map[int]string{}, map[string]string{}
+	for seq := range len(run.chunks) {
+		chunk := run.chunks[seq]
+		steps[chunk.Step.Number] = fmt.Sprint(*chunk.Step.Task, " ", chunk.Step.Name, " ", chunk.Step.Outcome)
+		texts[chunk.Step.Name] += chunk.Text
+	}
+	verify.Equal(t, steps, map[int]string{0: "0 init succeeded", 1: "0 ./forge failed"})
+	w.contains(texts["./forge"], "$ ./forge\nred\n[hooks] $ plan\n", "\n"+strings.Repeat("x", 300000)+"\n")
+	w.contains(run.log(), "\n[.:default] [hooks] $ plan\n")
 }
 
 func TestAStepThatNeverStopsPrintingIsStopped(t *testing.T) {

@@ -1,6 +1,7 @@
 package runner_test
 
 import (
+	"bufio"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -61,7 +62,7 @@ type attempt struct {
 	plans   [][]byte
 	cancel  bool
 	calls   []string
-	chunks  map[int]string
+	chunks  map[int]protocol.LogChunk
 	results map[int]protocol.Result
 	mirrors []protocol.Mirror
 	finish  protocol.Finish
@@ -70,9 +71,11 @@ type attempt struct {
 
 func (a *attempt) log() string {
 	var log strings.Builder
+	printer := protocol.LogPrinter{Writer: bufio.NewWriter(&log)}
 	for _, seq := range slices.Sorted(maps.Keys(a.chunks)) {
-		log.WriteString(a.chunks[seq])
+		printer.Print(a.chunks[seq])
 	}
+	_ = printer.Flush() // A Builder takes everything.
 	return log.String()
 }
 
@@ -232,9 +235,11 @@ func (w *world) serveRun(rw http.ResponseWriter, r *http.Request) {
 	case "POST start":
 		rw.WriteHeader(http.StatusNoContent)
 	case "POST log":
-		var chunk protocol.LogChunk
-		decode(&chunk)
-		a.chunks[chunk.Seq] = chunk.Text
+		var chunks []protocol.LogChunk
+		decode(&chunks)
+		for _, chunk := range chunks {
+			a.chunks[chunk.Seq] = chunk
+		}
 	case "GET plan":
 		_, _ = rw.Write(a.plans[n])
 	case "GET state":
@@ -306,7 +311,7 @@ func (w *world) submit(kind protocol.Kind, plans [][]byte, tasks []protocol.Task
 			RunID: id, Attempt: 1, Token: "run-token-" + id, Kind: kind, HeartbeatMillis: 50,
 			Repo: "acme/infra", RepoID: w.repoID, Pull: 7, DestBranch: "main", Parallel: 4, Tasks: tasks,
 		},
-		plans: plans, chunks: map[int]string{}, results: map[int]protocol.Result{}, done: make(chan struct{}),
+		plans: plans, chunks: map[int]protocol.LogChunk{}, results: map[int]protocol.Result{}, done: make(chan struct{}),
 	}
 	if w.amend != nil {
 		w.amend(&a.Assignment)

@@ -70,8 +70,13 @@ func (r *run) takeSlot(ctx context.Context) bool {
 	return ctx.Err() == nil && (r.spareSlot.Swap(false) || r.worker.slots.Acquire(ctx, 1) == nil)
 }
 
-// site is a place for steps in a folder. Their lines in the log get the label.
-func (r *run) site(f *folder, scratch, label string) workflow.Site {
+// stepLog returns the log of a task's steps, or of those that belong to none.
+func (r *run) stepLog(task *int, label string) *stepLog {
+	return &stepLog{log: r.log, task: task, label: r.masker.String(workflow.PlainText(label))}
+}
+
+// site is a place for steps in a folder.
+func (r *run) site(f *folder, scratch string, log *stepLog) workflow.Site {
 	return workflow.Site{
 		Root:       f.tree(),
 		Scratch:    scratch,
@@ -80,7 +85,8 @@ func (r *run) site(f *folder, scratch, label string) workflow.Site {
 		Environ:    r.environ(),
 		Masked:     slices.Collect(maps.Values(r.Environment.Secrets)),
 		Secrets:    r.secrets,
-		Log:        r.log.writer(r.masker.String(workflow.PlainText(label))),
+		Log:        log,
+		Steps:      log,
 	}
 }
 
@@ -97,8 +103,9 @@ func (r *run) result(ctx context.Context, t *task) protocol.Result {
 		return protocol.Result{Outcome: protocol.Skipped, Error: "an earlier dirspace left a state in the checkout, which must not be disturbed"}
 	}
 
+	log := r.stepLog(&t.number, t.name())
 	job := workflow.Job{
-		Site:      r.site(t.folder, t.scratch(), t.name()),
+		Site:      r.site(t.folder, t.scratch(), log),
 		Task:      t.Task,
 		Repo:      r.Repo,
 		States:    stateKeeper{r, t},
@@ -130,7 +137,9 @@ func (r *run) result(ctx context.Context, t *task) protocol.Result {
 			r.disk.discard(job.Scratch)
 		}
 	}()
-	return workflow.Run(ctx, job)
+	result := workflow.Run(ctx, job)
+	log.End(result.Outcome) // for a task that got no further than its set-up
+	return result
 }
 
 // stateKeeper keeps a task's state on the server and, failing that, on the worker's disk.

@@ -15,21 +15,21 @@ import (
 )
 
 var (
-	runParam        = param{name: "run", doc: "The run's id, as `stategraph runs list` shows it.", isID: true}
-	repositoryParam = param{name: "repository", doc: "Only this repository's, as OWNER/NAME."}
-	pullParam       = param{name: "pull", doc: "Only those of the pull request with this number.", most: math.MaxInt32}
-	runKindParam    = param{name: "kind", doc: "Only this kind.", choices: texts([]protocol.Kind{protocol.Plan, protocol.Apply, protocol.Build})}
-	runStatusParam  = param{name: "status", doc: "Only those with this status.", choices: run.Statuses}
+	runParam         = param{name: "run", doc: "The run's id, as `stategraph runs list` shows it.", isID: true}
+	repositoryParam  = param{name: "repository", doc: "Only this repository's, as OWNER/NAME."}
+	pullParam        = param{name: "pull", doc: "Only those of the pull request with this number.", most: math.MaxInt32}
+	runKindParam     = param{name: "kind", doc: "Only this kind.", choices: texts(run.Kinds)}
+	runStatusParam   = param{name: "status", doc: "Only those with this status.", choices: run.Statuses}
+	runUserParam     = param{name: "user", doc: "Only those that this user asked for, in any case."}
+	runScheduleParam = param{name: "schedule", doc: "Only those of the drift schedule with this name."}
+	runTagsParam     = param{name: "tags", doc: "Only those with a dirspace that matches this tag query. A page may then be short, or empty, and yet have a next."}
 )
 
 func (a *api) runRoutes() []route {
 	return []route{{
 		method: http.MethodGet, path: "/runs", id: "listRuns", summary: "List the runs, the newest first", needs: auth.Read,
-		params: []param{repositoryParam, pullParam, runKindParam, runStatusParam}, lane: throttle.Reads,
-		handler: listing(func(ctx context.Context, c *call, p page.Request) (page.Page[run.Overview], error) {
-			f := run.Filter{Repository: c.text(repositoryParam), Pull: c.number(pullParam), Kind: protocol.Kind(c.text(runKindParam)), Status: c.text(runStatusParam)}
-			return run.List(ctx, a.Pool, c.tenant(), f, p)
-		}),
+		params: []param{repositoryParam, pullParam, runKindParam, runStatusParam, runUserParam, runScheduleParam, runTagsParam}, lane: throttle.Reads,
+		handler: listing(a.runs),
 	}, {
 		method: http.MethodGet, path: "/runs/{run}", id: "getRun", summary: "Describe a run and its dirspaces", needs: auth.Read, params: []param{runParam},
 		handler: answering(http.StatusOK, a.run),
@@ -45,12 +45,23 @@ func (a *api) runRoutes() []route {
 	}}
 }
 
+func (a *api) runs(ctx context.Context, c *call, p page.Request) (page.Page[run.Overview], error) {
+	tags, err := run.ParseTags(c.text(runTagsParam))
+	if err != nil {
+		return page.Page[run.Overview]{}, err
+	}
+	return run.List(ctx, a.Pool, c.tenant(), run.Filter{
+		Repository: c.text(repositoryParam), Pull: c.number(pullParam), Schedule: c.text(runScheduleParam), User: c.text(runUserParam),
+		Kind: protocol.Kind(c.text(runKindParam)), Status: c.text(runStatusParam), Tags: tags,
+	}, p)
+}
+
 func (a *api) run(ctx context.Context, c *call) (run.Detail, error) {
 	return run.Describe(ctx, a.Pool, c.tenant(), c.id(runParam))
 }
 
 func (a *api) log(ctx context.Context, c *call) error {
-	r, err := a.run(ctx, c)
+	r, err := run.Find(ctx, a.Pool, c.tenant(), c.id(runParam))
 	if err != nil {
 		return err
 	}

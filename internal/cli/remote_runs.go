@@ -22,10 +22,15 @@ func newRunsCommand() *cobra.Command {
 		pull       = list.Flags().String("pull", "", "only those of the pull request with this `number`")
 		kind       = list.Flags().String("kind", "", "only this `kind`: plan, apply or build")
 		status     = list.Flags().String("status", "", "only this `status`: "+strings.Join(run.Statuses, ", "))
+		user       = list.Flags().String("user", "", "only those that this `user` asked for")
+		schedule   = list.Flags().String("schedule", "", "only those of the drift schedule with this `name`")
+		tags       = list.Flags().String("tags", "", "only those with a dirspace that matches this tag `query`")
 		limit      = limitFlag(list, recent)
 	)
 	calling(list, listFormats, func(r remote, _ []string) error {
-		filter := map[string]string{"repository": *repository, "pull": *pull, "kind": *kind, "status": *status}
+		filter := map[string]string{
+			"repository": *repository, "pull": *pull, "kind": *kind, "status": *status, "user": *user, "schedule": *schedule, "tags": *tags,
+		}
 		return runColumns.list(r, client.Call{Path: []string{"runs"}, Query: filter}, *limit)
 	})
 	show := calling(&cobra.Command{Use: "show ID", Short: "Describe a run and its dirspaces", Args: arguments(1)}, listFormats, showRun)

@@ -50,8 +50,13 @@ func Cut[T, K any](r Request, items []T, key func(T) K) Page[T] {
 	if len(items) <= r.Size {
 		return Page[T]{Items: append([]T{}, items...)}
 	}
-	data, _ := json.Marshal(key(items[r.Size-1])) // Keys are strings, numbers and ids.
-	return Page[T]{Items: items[:r.Size], Next: base64.RawURLEncoding.EncodeToString(data)}
+	return Page[T]{Items: items[:r.Size], Next: Cursor(key(items[r.Size-1]))}
+}
+
+// Cursor asks for the page that starts after a sort key.
+func Cursor[K any](key K) string {
+	data, _ := json.Marshal(key) // Keys are strings, numbers and ids.
+	return base64.RawURLEncoding.EncodeToString(data)
 }
 
 // Slice makes a page of a whole listing that has no better key than its items' places.

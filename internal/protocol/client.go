@@ -128,8 +128,8 @@ func (c *AttemptClient) Start(ctx context.Context) error {
 }
 
 // Log sends a piece of the log.
-func (c *AttemptClient) Log(ctx context.Context, chunk LogChunk) error {
-	return c.retry(ctx, call{method: http.MethodPost, path: "/log", timeout: shortCall, json: chunk})
+func (c *AttemptClient) Log(ctx context.Context, chunks ...LogChunk) error {
+	return c.retry(ctx, call{method: http.MethodPost, path: "/log", timeout: shortCall, json: chunks})
 }
 
 // Plan returns the plan that a task is to apply.

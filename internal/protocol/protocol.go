@@ -7,7 +7,7 @@
 //	POST /runs/{run}/heartbeat           -> Heartbeat
 //	POST /runs/{run}/source              SourceRequest -> a git pack
 //	POST /runs/{run}/start               an apply's last check; no engine may start before it answers 204
-//	POST /runs/{run}/log                 LogChunk
+//	POST /runs/{run}/log                 []LogChunk
 //	POST /runs/{run}/hooks/id-token      IDTokenRequest -> IDToken; a running plan or a started apply only
 //	POST /runs/{run}/tasks/{n}/id-token  the same, naming the task's dirspace
 //	GET  /runs/{run}/tasks/{n}/plan      -> the bytes that the planning task gave as Result.Plan
@@ -42,9 +42,10 @@ const ClaimWait = 20 * time.Second
 
 // Limits on what a worker sends, in bytes.
 const (
-	MaxPlan     = 128 << 20
-	MaxState    = 256 << 20
-	MaxOutput   = 1 << 20
+	MaxPlan   = 128 << 20
+	MaxState  = 256 << 20
+	MaxOutput = 1 << 20
+	// MaxLogChunk is for all the chunks of one call.
 	MaxLogChunk = 1 << 20
 	// MaxLog is for a whole attempt. Past it the worker says once that the log was cut, and sends no more.
 	MaxLog = 64 << 20
@@ -67,13 +68,6 @@ type SourceRequest struct {
 	Want string `json:"want"`
 	// Have lists commits that the worker holds with all their history. The server skips those it does not know.
 	Have []string `json:"have,omitempty"`
-}
-
-// LogChunk is the next piece of the run's log, already masked.
-type LogChunk struct {
-	// Seq counts from 0 within an attempt, so that a repeated chunk is stored once.
-	Seq  int    `json:"seq"`
-	Text string `json:"text"`
 }
 
 // Finish ends an attempt. Tasks that have no result by then were skipped.

@@ -110,11 +110,16 @@ func queueInsert(batch *pgx.Batch, of Owner, r *Run) {
 		if t.Applies != nil {
 			planRun, planTask = &t.Applies.Run, &t.Applies.Task
 		}
+		tags := queueTagSet(batch, of, &t)
 		batch.Queue(`
 			INSERT INTO tasks (tenant_id, repository_id, run_id, position, dir, workspace, spec, source, undoes, destroys,
-				plan_run_id, plan_position, applying, apply_steps, slice, sharer)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, CASE WHEN $15::jsonb IS NOT NULL THEN $16::bigint END)`,
+				plan_run_id, plan_position, applying, apply_steps, slice, sharer, run_seq, tag_set)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, CASE WHEN $15::jsonb IS NOT NULL THEN $16::bigint END,
+				(SELECT seq FROM runs WHERE id = $3), coalesce($17, (SELECT tag_set FROM tasks WHERE run_id = $11 AND position = $12)))`,
 			of.Repo.Tenant, of.Repo.ID, r.ID, i, t.Spec.Dir, t.Spec.Workspace, t.Spec, t.Source, t.Undoes, t.Destroys,
-			planRun, planTask, r.Kind == protocol.Apply, t.ApplySteps, t.Slice, of.PullID)
+			planRun, planTask, r.Kind == protocol.Apply, t.ApplySteps, t.Slice, of.PullID, tags)
+	}
+	if r.Kind == protocol.Apply {
+		batch.Queue(sumUp, r.ID)
 	}
 }

@@ -3,13 +3,11 @@ package run
 import (
 	"context"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"stategraph/internal/page"
 	"stategraph/internal/postgres"
 	"stategraph/internal/protocol"
 	"stategraph/internal/refusal"
@@ -17,6 +15,9 @@ import (
 
 // Statuses lists the values of [Overview.Status].
 var Statuses = []string{"queued", "running", "succeeded", "failed", "aborted", "lost"}
+
+// Kinds lists the values of [Overview.Kind].
+var Kinds = []protocol.Kind{protocol.Plan, protocol.Apply, protocol.Build}
 
 // Overview is a run as people see it.
 type Overview struct {
@@ -58,14 +59,6 @@ type TaskOverview struct {
 	Error     string           `json:"error,omitempty"`
 }
 
-// Filter narrows a listing. A zero field leaves everything in.
-type Filter struct {
-	Repository string
-	Pull       int
-	Kind       protocol.Kind
-	Status     string
-}
-
 func selectOverviews(ctx context.Context, db postgres.Querier, rest string, args ...any) ([]Overview, error) {
 	rows, _ := db.Query(ctx, `
 		SELECT id, kind, status, repository, coalesce(pull_number, 0), coalesce(drift_schedule, ''), head, dest_branch, requested_by, route,
@@ -82,30 +75,26 @@ func selectOverviews(ctx context.Context, db postgres.Querier, rest string, args
 	return found, nil
 }
 
-// List returns a tenant's runs, the newest first.
-func List(ctx context.Context, db postgres.Querier, tenant uuid.UUID, f Filter, p page.Request) (page.Page[Overview], error) {
-	before, err := page.Start(p, int64(math.MaxInt64))
-	if err != nil {
-		return page.Page[Overview]{}, err
-	}
-	found, err := selectOverviews(ctx, db, `
-		WHERE tenant_id = $1 AND seq < $2 AND lower($3) IN ('', lower(repository), via || ':' || lower(repository))
-			AND ($4::bigint = 0 OR pull_number = $4) AND $5 IN ('', kind) AND ($6 = '' OR status = $6)
-		ORDER BY seq DESC LIMIT $7`, tenant, before, f.Repository, f.Pull, f.Kind, f.Status, p.Fetch())
-	return page.Cut(p, found, func(o Overview) int64 { return o.seq }), err
-}
-
-// Describe returns one of a tenant's runs.
-func Describe(ctx context.Context, db postgres.Querier, tenant, id uuid.UUID) (Detail, error) {
+// Find returns one of a tenant's runs.
+func Find(ctx context.Context, db postgres.Querier, tenant, id uuid.UUID) (Overview, error) {
 	found, err := selectOverviews(ctx, db, `WHERE tenant_id = $1 AND id = $2`, tenant, id)
 	if err != nil {
-		return Detail{}, err
+		return Overview{}, err
 	} else if len(found) == 0 {
-		return Detail{}, refusal.NotFound.Errorf("there is no run %s; `stategraph runs list` names them", id)
+		return Overview{}, refusal.NotFound.Errorf("there is no run %s; `stategraph runs list` names them", id)
+	}
+	return found[0], nil
+}
+
+// Describe is Find with the run's dirspaces.
+func Describe(ctx context.Context, db postgres.Querier, tenant, id uuid.UUID) (Detail, error) {
+	found, err := Find(ctx, db, tenant, id)
+	if err != nil {
+		return Detail{}, err
 	}
 	rows, _ := db.Query(ctx, `
 		SELECT t.dir, t.workspace, coalesce(t.result->>'outcome', ''), coalesce(t.result->>'error', ''), coalesce(p.result->'changes', t.result->'changes', '{}')
-		FROM tasks t LEFT JOIN tasks p ON (p.run_id, p.position) = (t.plan_run_id, t.plan_position) WHERE t.run_id = $1 ORDER BY t.position`, id)
+		FROM `+tasksWithPlans+` WHERE t.run_id = $1 ORDER BY t.position`, id)
 	tasks, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (t TaskOverview, err error) {
 		var c protocol.Changes
 		err = row.Scan(&t.Dir, &t.Workspace, &t.Outcome, &t.Error, &c)
@@ -115,7 +104,7 @@ func Describe(ctx context.Context, db postgres.Querier, tenant, id uuid.UUID) (D
 	if err != nil {
 		return Detail{}, fmt.Errorf("read the dirspaces of a run: %w", err)
 	}
-	return Detail{Overview: found[0], Dirspaces: tasks}, nil
+	return Detail{Overview: found, Dirspaces: tasks}, nil
 }
 
 // TenantOf says whose a run is, or returns ErrNotFound.

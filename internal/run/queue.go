@@ -123,6 +123,7 @@ func finish(ctx context.Context, tx pgx.Tx, queue *jobs.Queue, a Attempt, runErr
 		UPDATE tasks SET applying = false, result = coalesce(result, $2),
 			end_tick = CASE WHEN $3 AND result IS NULL THEN nextval('ticks') ELSE end_tick END
 		WHERE run_id = $1 AND (result IS NULL OR applying)`, a.Run, missing, a.Applying())
+	batch.Queue(sumUp, a.Run)
 	batch.Queue(`UPDATE runs SET state = 'finished', error = $2, token_hash = NULL, ended_at = now() WHERE id = $1`, a.Run, runError)
 	if err := tx.SendBatch(ctx, batch).Close(); err != nil {
 		return fmt.Errorf("finish run: %w", err)

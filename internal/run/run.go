@@ -136,6 +136,8 @@ type Task struct {
 	Applies *Position
 	// Slice is set for a pull request's apply that needs only a part of its state. It is not read back from the database.
 	Slice *lockmgr.Slice
+	// Tags are the dirspace's, for searching. An apply gets its plan's. They are not read back either.
+	Tags []string
 
 	// Result is nil until the task ends. It never holds the plan, and holds the output only while unreported.
 	Result *protocol.Result

@@ -17,7 +17,7 @@ import (
 
 // Plan is the task that plans a dirspace, or counts what a removed root leaves behind.
 func Plan(runID uuid.UUID, d *change.Dirspace, destroy bool) run.Task {
-	t := run.Task{Source: d.Source, Destroys: destroy, Undoes: d.PlanUndoes, ApplySteps: steps(d.Workflow.Apply)}
+	t := run.Task{Source: d.Source, Destroys: destroy, Undoes: d.PlanUndoes, ApplySteps: steps(d.Workflow.Apply), Tags: d.Tags}
 	op := protocol.OpPlan
 	switch {
 	case destroy:

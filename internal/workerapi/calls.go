@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -73,14 +72,16 @@ func (api *API) start(w http.ResponseWriter, r *http.Request, a run.Attempt) err
 }
 
 func (api *API) log(w http.ResponseWriter, r *http.Request, a run.Attempt) error {
-	var chunk protocol.LogChunk
-	if err := readJSON(w, r, maxLogBody, &chunk); err != nil {
+	var chunks []protocol.LogChunk
+	if err := readJSON(w, r, maxLogBody, &chunks); err != nil {
 		return err
 	}
-	if chunk.Seq < 0 || chunk.Seq >= math.MaxInt32 {
-		return fmt.Errorf("%w: a log has no chunk %d", errBadRequest, chunk.Seq)
+	for _, chunk := range chunks {
+		if err := chunk.Check(); err != nil {
+			return fmt.Errorf("%w: %w", errBadRequest, err)
+		}
 	}
-	return noContent(w, api.Queue.AppendLog(r.Context(), a, chunk))
+	return noContent(w, api.Queue.AppendLog(r.Context(), a, chunks))
 }
 
 func (api *API) finish(w http.ResponseWriter, r *http.Request, a run.Attempt) error {

@@ -272,7 +272,7 @@ func TestLogChunksAreStoredOnceAndReadInOrder(t *testing.T) {
 	worker := w.claim()
 	const text = "more chunks than fit on one page"
 	for seq := len(text) - 1; seq >= 0; seq-- {
-		must.Do(worker.Log(w.ctx, protocol.LogChunk{Seq: seq, Text: text[seq : seq+1]}))
+		must.Do(worker.Log(w.ctx, protocol.LogChunk{Seq: seq, Step: protocol.LogStep{Label: "app"}, Text: text[seq : seq+1]}))
 	}
 	must.Do(worker.Log(w.ctx, protocol.LogChunk{Text: "m"}))
 	must.Get(w.Pool.Exec(w.ctx, `UPDATE runs SET log_bytes = $1`, 2*protocol.MaxLog))
@@ -280,5 +280,5 @@ func TestLogChunksAreStoredOnceAndReadInOrder(t *testing.T) {
 
 	var log strings.Builder
 	must.Do(run.CopyLog(w.ctx, w.Pool, &log, worker.id, worker.Attempt))
-	verify.Equal(t, log.String(), text)
+	verify.Equal(t, log.String(), "[app] "+text)
 }

@@ -123,8 +123,11 @@ func TestBadCallsAreNotWorthAnotherTry(t *testing.T) {
 	}{
 		{http.MethodPost, "/finish", "{", http.StatusBadRequest},
 		{http.MethodPost, "/finish", strings.Repeat(" ", 16<<20+1), http.StatusRequestEntityTooLarge},
-		{http.MethodPost, "/log", `{"seq": -1}`, http.StatusBadRequest},
-		{http.MethodPost, "/log", `{"seq": 4294967296}`, http.StatusBadRequest},
+		{http.MethodPost, "/log", `[{"seq": -1}]`, http.StatusBadRequest},
+		{http.MethodPost, "/log", `[{"seq": 4294967296}]`, http.StatusBadRequest},
+		{http.MethodPost, "/log", `[{"step": {"number": 100000}}]`, http.StatusBadRequest},
+		{http.MethodPost, "/log", `[{"step": {"task": -1}}]`, http.StatusBadRequest},
+		{http.MethodPost, "/log", `[{"step": {"outcome": "fine"}}]`, http.StatusBadRequest},
 		{http.MethodPut, "/tasks/0/result", `{"outcome": "fine"}`, http.StatusBadRequest},
 		{http.MethodPut, "/tasks/0/state", `{"version": 4, "reso`, http.StatusBadRequest},
 		{http.MethodGet, "/tasks/-1/plan", "", http.StatusNotFound},

@@ -22,7 +22,9 @@ const maxBuildFailure = 2000
 func Build(ctx context.Context, site Site, job builder.Job) ([]byte, error) {
 	s := newSession(site, false)
 	defer s.leftovers.stop()
+	end := s.begin(ctx, string(job.Builder))
 	output, err := s.build(ctx, site, job)
+	end(err != nil)
 	if err != nil {
 		return nil, errors.New(s.clean(err.Error()))
 	}

@@ -87,6 +87,7 @@ func (h *Hooks) run(ctx context.Context, phase string, steps []protocol.Step) er
 	if len(steps) > 0 {
 		h.supplyEngine(ctx)
 	}
+	s.stepPrefix = phase + " hook: "
 	_, err := s.runStepsAfter(ctx, h.failed, steps, s.runOwn)
 	if err == nil {
 		return nil

@@ -19,6 +19,9 @@ import (
 type session struct {
 	dir, scratch string
 	log          io.Writer
+	steps        StepLog
+	// stepPrefix starts the name of each step.
+	stepPrefix string
 	// applies is true in an apply run.
 	applies bool
 	// idToken is Site.IDToken, and so nil where there is no server.
@@ -45,7 +48,8 @@ type session struct {
 func newSession(site Site, applies bool) *session {
 	masker := mask.NewDistinctive(site.Secrets...).With(site.Masked...).With(secretValues(parseEnviron(site.Environ))...)
 	return &session{
-		dir: site.Root, scratch: site.Scratch, log: site.Log, applies: applies, idToken: site.IDToken, hostEnviron: site.Environ, masker: masker,
+		dir: site.Root, scratch: site.Scratch, log: site.Log, steps: site.Steps, applies: applies,
+		idToken: site.IDToken, hostEnviron: site.Environ, masker: masker,
 	}
 }
 
@@ -176,7 +180,9 @@ func (s *session) runStepsAfter(ctx context.Context, failed bool, steps []protoc
 			return output, cmp.Or(failure, context.Cause(ctx))
 		}
 
+		end := s.begin(ctx, s.commandText(def))
 		r, err := s.attempt(ctx, def, run)
+		end(r.failed)
 		switch {
 		case err == nil:
 			r.shown = isCheck(def) && holds(cmp.Or(def.VisibleOn, protocol.OnFailure), r.failed)

@@ -39,6 +39,8 @@ type Site struct {
 	IDToken func(ctx context.Context, audience string) (string, error)
 	// Log gets all output, masked. Each write is one or more whole lines, except within a very long line.
 	Log io.Writer
+	// Steps is nil if nobody cares where the steps start and end.
+	Steps StepLog
 }
 
 // Job is a task and the place where it runs. Jobs that share a directory must run one after another.

@@ -15,7 +15,8 @@ BEGIN
     VALUES ('RUN', me, repo, pull, 'plan', 'finished', 1, 1, 'c0ffee', 'main', '{}', false, 1, 'NAME-ann', 0, 'plan', '{"env": "NAME-hush"}', 1);
     INSERT INTO tasks (tenant_id, repository_id, run_id, position, dir, workspace, spec, source, undoes, destroys, applying, result)
     VALUES (me, repo, 'RUN', 0, 'NAME-dir', 'default', '{"env": {"A": "NAME-hush"}}', '{}', false, false, false, '{"outcome": "succeeded", "changes": {"add": 1}}');
-    INSERT INTO log_chunks VALUES (me, 'RUN', 1, 0, 'the log of NAME');
+    INSERT INTO log_steps VALUES (me, 'RUN', 1, 0, 0, 'NAME-dir:default', 'plan', now(), now(), 'succeeded', octet_length('the log of NAME'));
+    INSERT INTO log_chunks VALUES (me, 'RUN', 1, 0, 0, 0, 'the log of NAME');
     INSERT INTO lock_parties VALUES (me, repo, 7, 'open', 'main');
     INSERT INTO locks (tenant_id, repository_id, holder, dir, workspace, branch) VALUES (me, repo, 7, 'NAME-dir', 'default', '');
     INSERT INTO interventions (id, tenant_id, pull_id, act, member, door, run_id, locks, status, answer, fresh)

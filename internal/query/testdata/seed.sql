@@ -20,8 +20,8 @@ BEGIN
     VALUES (me, repo, 7, 'open', 'Grow NAME', 'NAME-ann', secrets) RETURNING id INTO pull;
     INSERT INTO drift_schedules (tenant_id, repository_id, name, definition) VALUES (me, repo, 'NAME-nightly', 'daily'), (me, repo, 'hidden', '');
     INSERT INTO runs (id, tenant_id, repository_id, pull_id, kind, state, revision, round, head, dest_branch, snapshot, after_merge, parallel,
-        requested_by, comment_id, route, hooks, token_hash, findings)
-    VALUES (run, me, repo, pull, 'apply', 'finished', 1, 1, 'c0ffee', 'main', secrets, false, 1, 'NAME-ann', 0, 'apply', secrets, secret, secrets);
+        requested_by, comment_id, route, hooks, token_hash, findings, task_failed)
+    VALUES (run, me, repo, pull, 'apply', 'finished', 1, 1, 'c0ffee', 'main', secrets, false, 1, 'NAME-ann', 0, 'apply', secrets, secret, secrets, true);
     INSERT INTO tasks (tenant_id, repository_id, run_id, position, dir, workspace, spec, source, undoes, destroys, applying, result, plan, plan_digest, outputs)
     VALUES (me, repo, run, 0, 'net', 'default', secrets, secrets, false, false, false, secrets || '{"outcome": "failed"}', secret, 'hidden', secret);
     INSERT INTO lock_parties VALUES (me, repo, 7, 'open', 'main');
