@@ -10,10 +10,21 @@ var (
 	heredocOpen = regexp.MustCompile(`<<-?EOT( # forces replacement)?$`)
 )
 
-// asDiff moves a plan's action signs to the start of their lines, where a forge colours them. Within a heredoc only
-// one column holds signs; a dash elsewhere is the text's own, as in a YAML list, and must not look like a removal.
+// asDiff moves a plan's action signs to the start of their lines, where a forge colours them.
 func asDiff(plan string) string {
 	lines := strings.Split(plan, "\n")
+	for i, sign := range Signs(lines) {
+		if sign != "" {
+			lines[i] = strings.Replace(sign, "~", "!", 1) + strings.Replace(lines[i], sign, "", 1)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Signs returns the action sign, if any, of each line of a plan. Within a heredoc only one column holds signs; a dash
+// elsewhere is the text's own, as in a YAML list, and must not look like a removal.
+func Signs(lines []string) []string {
+	signs := make([]string, len(lines))
 	heredocColumn := -1
 	for i, line := range lines {
 		text := strings.TrimLeft(line, " ")
@@ -29,10 +40,10 @@ func asDiff(plan string) string {
 			continue
 		}
 		if action != nil {
-			lines[i] = strings.Replace(action[2], "~", "!", 1) + action[1] + text[len(action[2]):]
+			signs[i] = action[2]
 		}
 	}
-	return strings.Join(lines, "\n")
+	return signs
 }
 
 // ending keeps the last lines of a long text, which is where an engine says what went wrong.
