@@ -127,10 +127,11 @@ func (b Builds) Find(ctx context.Context, key string) (r builder.Record, err err
 
 // awaitsBuild is true of a queued apply q that could not be judged now: a build is under way for its owner or for a
 // merge, or has only just ended and may be followed by the next.
-const awaitsBuild = `q.kind = 'apply' AND EXISTS (
-	SELECT FROM runs b
-	WHERE b.repository_id = q.repository_id AND b.kind = 'build' AND b.reported <> b.state
-		AND (b.pull_id IS NOT DISTINCT FROM q.pull_id OR b.after_merge) AND coalesce(b.ended_at, now()) > now() - interval '30 seconds')`
+const awaitsBuild = `EXISTS (SELECT FROM ` + awaitedBuilds + `)`
+
+const awaitedBuilds = `runs b
+	WHERE q.kind = 'apply' AND b.repository_id = q.repository_id AND b.kind = 'build' AND b.reported <> b.state
+		AND (b.pull_id IS NOT DISTINCT FROM q.pull_id OR b.after_merge) AND coalesce(b.ended_at, now()) > now() - interval '30 seconds'`
 
 // finishBuild ends a build with its output, or as failed.
 func finishBuild(ctx context.Context, tx pgx.Tx, queue *jobs.Queue, a Attempt, f protocol.Finish) error {

@@ -9,7 +9,6 @@ import (
 
 	"stategraph/dirspace"
 	"stategraph/internal/postgres"
-	"stategraph/internal/protocol"
 	"stategraph/internal/repo"
 )
 
@@ -21,11 +20,6 @@ type Totals struct {
 	Destroy int `json:"destroy"`
 	// HasChanges is also true for what has no count, such as a change to an output.
 	HasChanges bool `json:"has_changes"`
-}
-
-// TotalsOf counts what one plan does.
-func TotalsOf(c protocol.Changes, hasChanges bool) Totals {
-	return Totals{Add: c.Add, Change: c.Change, Replace: len(c.Replace), Destroy: len(c.Destroy), HasChanges: hasChanges}
 }
 
 // tasksWithPlans joins each task t to the task p whose plan it applies, if it applies one.

@@ -7,5 +7,5 @@ import (
 )
 
 func (s *server) runsPages(front api.Services) []console.Section {
-	return []console.Section{runpages.Pages{Pool: front.Pool}}
+	return []console.Section{runpages.Pages{Pool: front.Pool, Log: s.Log}}
 }
