@@ -86,7 +86,7 @@ exit 3
 		steps[chunk.Step.Number] = fmt.Sprint(*chunk.Step.Task, " ", chunk.Step.Name, " ", chunk.Step.Outcome)
 		texts[chunk.Step.Name] += chunk.Text
 	}
-	verify.Equal(t, steps, map[int]string{0: "0 init succeeded", 1: "0 ./forge failed"})
+	verify.Equal(t, steps, map[int]string{0: "0 set-up succeeded", 1: "0 init succeeded", 2: "0 ./forge failed"})
 	w.contains(texts["./forge"], "$ ./forge\nred\n[hooks] $ plan\n", "\n"+strings.Repeat("x", 300000)+"\n")
 	w.contains(run.log(), "\n[.:default] [hooks] $ plan\n")
 }

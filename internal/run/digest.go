@@ -29,11 +29,11 @@ const tasksWithPlans = `tasks t LEFT JOIN tasks p ON (p.run_id, p.position) = (t
 const sumUp = `
 	UPDATE runs SET (totals, task_failed) = (
 		SELECT jsonb_build_object(
-			'add', sum((plan #> '{changes,add}')::bigint), 'change', sum((plan #> '{changes,change}')::bigint),
-			'replace', sum(jsonb_array_length(plan #> '{changes,replace}')), 'destroy', sum(jsonb_array_length(plan #> '{changes,destroy}')),
-			'has_changes', bool_or((plan -> 'has_changes')::boolean)),
+			'add', sum((made #> '{changes,add}')::bigint), 'change', sum((made #> '{changes,change}')::bigint),
+			'replace', sum(jsonb_array_length(made #> '{changes,replace}')), 'destroy', sum(jsonb_array_length(made #> '{changes,destroy}')),
+			'has_changes', bool_or((made -> 'has_changes')::boolean)),
 			coalesce(bool_or(t.result->>'outcome' <> 'succeeded'), false)
-		FROM ` + tasksWithPlans + `, coalesce(p.result, t.result) plan WHERE t.run_id = $1)
+		FROM ` + tasksWithPlans + `, coalesce(p.result, t.result) made WHERE t.run_id = $1)
 	WHERE id = $1`
 
 // namedDirspaces is how many of its dirspaces a digest names.

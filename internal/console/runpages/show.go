@@ -148,6 +148,7 @@ func (d detail) Replannable() bool { return d.Pull != 0 && d.Kind != protocol.Bu
 
 var reasons = map[run.Route]string{
 	run.ByPlan:        "Asked to plan",
+	run.ByReplan:      "Asked to plan again",
 	run.ByApply:       "Asked to apply",
 	run.ByForce:       "Forced, past the apply requirements",
 	run.ByAutoapprove: "Asked to apply without a plan",
