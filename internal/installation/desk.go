@@ -11,9 +11,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"stategraph/internal/auth"
 	"stategraph/internal/diag"
 	"stategraph/internal/postgres"
 	"stategraph/internal/refusal"
+	"stategraph/internal/repo"
 	"stategraph/internal/tenant"
 	"stategraph/internal/vcs"
 )
@@ -26,6 +28,7 @@ const forgeTime = 45 * time.Second
 type Desk struct {
 	Service   Service
 	Addresses Addresses
+	Allowlist repo.Allowlist
 	// PublicURL is where forges reach this server, with no slash at its end.
 	PublicURL string
 }
@@ -35,6 +38,11 @@ type Admin struct {
 	Tenant   tenant.Tenant
 	User     string
 	Operator bool
+}
+
+// AdminOf is a caller in a tenant, whose right to manage it has been checked.
+func AdminOf(p auth.Principal, in auth.Grant) Admin {
+	return Admin{Tenant: in.Tenant, User: p.User, Operator: p.Key.Operator}
 }
 
 func (d Desk) service(by Admin) Service {

@@ -19,6 +19,8 @@ type Summary struct {
 	WebhookURL    string
 	// InstallURL is where an App's repositories are chosen, if that is known.
 	InstallURL string
+	// Unlisted is true if the allowlist has no pattern for it.
+	Unlisted bool
 	// Failure is why its work waits, since FailedAt.
 	Failure  string
 	FailedAt time.Time
@@ -46,7 +48,7 @@ func (d Desk) Find(ctx context.Context, of tenant.Tenant, name string) (Summary,
 func (d Desk) summarize(in Installation) Summary {
 	return Summary{
 		Name: in.Name, Forge: in.Forge, Host: in.host(), Owner: in.OwnerPath, Stored: in.Stored(), App: in.Credentials.AppID != 0,
-		CentralConfig: in.CentralConfig, WebhookURL: d.webhookURL(in), InstallURL: in.InstallURL,
+		CentralConfig: in.CentralConfig, WebhookURL: d.webhookURL(in), InstallURL: in.InstallURL, Unlisted: d.Allowlist.Shuts(in.Name),
 		Failure: in.Mask(in.Failure), FailedAt: in.FailedAt,
 	}
 }

@@ -43,6 +43,27 @@ func (b Bindings) DefaultPool(of string) string {
 	return ""
 }
 
+// Offer is what a tenant's members may know of one of its pools.
+type Offer struct {
+	// Name is empty for the operator's default pool.
+	Name    string
+	Default bool
+	Labels  []string
+}
+
+// PoolsOf lists a tenant's pools by name.
+func (b Bindings) PoolsOf(of string) (pools []Offer) {
+	if of == tenant.OperatorName {
+		pools = append(pools, Offer{Default: true})
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.Pools)) {
+		if p, ok := b.pool(of, name); ok {
+			pools = append(pools, Offer{Name: name, Default: p.Default, Labels: p.Labels})
+		}
+	}
+	return pools
+}
+
 // CheckBuild says why a builder's script may not run in its tenant's default pool, or returns nil. It runs the same
 // unreviewed code as a plan, in the repository's root, and so is judged as a plan of that directory.
 func (b Bindings) CheckBuild(use Use) error {

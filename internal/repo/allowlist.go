@@ -45,6 +45,14 @@ func (a Allowlist) Allows(r vcs.Repo) bool {
 	return len(a.patterns) == 0 || slices.ContainsFunc(a.patterns, func(pattern string) bool { return Matches(pattern, r.Via, r.Path) })
 }
 
+// Shuts reports whether the list leaves out every repository that an installation could have.
+func (a Allowlist) Shuts(installation string) bool {
+	return len(a.patterns) > 0 && !slices.ContainsFunc(a.patterns, func(pattern string) bool {
+		via, _ := Split(pattern)
+		return via == installation || via == AnyInstallation
+	})
+}
+
 // Matches reports whether a qualified pattern covers a path of an installation.
 func Matches(pattern, installation, path string) bool {
 	via, glob := Split(strings.ToLower(pattern))
