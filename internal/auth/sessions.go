@@ -107,14 +107,16 @@ func (s Service) session(ctx context.Context, secret string, link bool) (Princip
 	return p, err
 }
 
-// person is a user with the whole of each role. One who holds an operator's key is an operator.
+// person is a user with the whole of each role. One who holds an operator's key is an operator. The oldest
+// membership comes first, so that no admin can change where someone lands by adding them to another tenant.
 func (s Service) person(ctx context.Context, user uuid.UUID) (Principal, error) {
 	p, g := Principal{userID: user, inConsole: true}, Grant{States: []string{everyState}, byRole: true}
 	rows, _ := s.Pool.Query(ctx, `
 		SELECT u.name, t.id, t.name, t.created_at, m.role, EXISTS (
 			SELECT FROM api_keys k JOIN key_grants g ON g.key_id = k.id JOIN tenants home ON home.id = g.tenant_id
 			WHERE k.user_id = u.id AND k.operator AND home.name = $2 AND g.revoked_at IS NULL AND (k.expires_at IS NULL OR k.expires_at > now()))
-		FROM users u JOIN memberships m ON m.user_id = u.id JOIN tenants t ON t.id = m.tenant_id WHERE u.id = $1 ORDER BY t.name`, user, tenant.OperatorName)
+		FROM users u JOIN memberships m ON m.user_id = u.id JOIN tenants t ON t.id = m.tenant_id WHERE u.id = $1
+		ORDER BY m.added_at, t.name`, user, tenant.OperatorName)
 	_, err := pgx.ForEachRow(rows, []any{&p.User, &g.Tenant.ID, &g.Tenant.Name, &g.Tenant.CreatedAt, &g.Capability, &p.Key.Operator}, func() error {
 		p.Grants = append(p.Grants, g)
 		return nil

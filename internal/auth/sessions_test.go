@@ -95,10 +95,10 @@ func TestASessionFollowsItsMembersRoles(t *testing.T) {
 
 	w.add(w.home, "carol@example.com", auth.Admin)
 	w.add(w.labs, "carol@example.com", auth.Read)
-	verify.Equal(t, w.can(session), "default:admin labs:read")
+	verify.Equal(t, w.can(session), "labs:read default:admin")
 
 	must.Get(w.CreateKey(ctx, w.home, auth.KeyRequest{Name: "carol's", User: "carol@example.com", Capability: auth.Admin, Operator: true}, w.operator))
-	verify.Equal(t, w.can(session), "default:admin labs:read operator")
+	verify.Equal(t, w.can(session), "labs:read default:admin operator")
 	w.remove(w.home, "carol@example.com")
 	verify.Equal(t, w.can(session), "labs:read")
 

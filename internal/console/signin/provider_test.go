@@ -24,7 +24,7 @@ func TestAMemberSignsInAndLandsWhereTheyWereGoing(t *testing.T) {
 	for provider, c := range map[string]struct{ login, member string }{
 		"oidc": {"Carol@example.com", "carol@example.com"}, "github": {"Carol", "github:carol"}, "gitlab": {"carol", "gitlab:carol"},
 	} {
-		w.add("labs", c.member)
+		w.add(c.member)
 		v, choose := w.Stranger(), "/sign-in?next="+url.QueryEscape(next)
 		page := v.Get(choose).Expect(http.StatusOK, "Sign in with "+consoletest.Markup, "Sign in with GitHub", "Sign in with GitLab").Lacks("New here")
 		button := html.UnescapeString(regexp.MustCompile(`/sign-in/` + provider + `[^"]*`).FindString(page.Body))
@@ -37,7 +37,7 @@ func TestAMemberSignsInAndLandsWhereTheyWereGoing(t *testing.T) {
 
 func TestTheTripEndsInTheConsole(t *testing.T) {
 	w := newWorld(t)
-	w.add("labs", carol.Name)
+	w.add(carol.Name)
 	for _, next := range []string{"https://elsewhere.example/", "//elsewhere.example", "javascript:alert(1)", "/runs?q=" + strings.Repeat("x", 4000)} {
 		v := w.Stranger()
 		verify.Equal(t, location(v.Get(w.consent(v, "/sign-in/oidc?next="+url.QueryEscape(next), carol))), "/")
@@ -47,8 +47,8 @@ func TestTheTripEndsInTheConsole(t *testing.T) {
 
 func TestAStrangerIsToldWhichNameToHaveAdded(t *testing.T) {
 	w := newWorld(t)
-	w.add("labs", "gitlab:carol")
-	w.add("labs", "carol")
+	w.add("gitlab:carol")
+	w.add("carol")
 	v := w.Stranger()
 	page := v.Get(w.consent(v, "/sign-in/github?next=/runs/1", idptest.User{ID: 7, Name: "Carol"}))
 	page.Expect(http.StatusForbidden, "You are not a member yet", "github:carol").Lacks("labs")
@@ -68,7 +68,7 @@ func TestNoProviderGivesTheOperatorsUser(t *testing.T) {
 
 func TestALoginThatPassedToAnotherAccountIsRefused(t *testing.T) {
 	w := newWorld(t)
-	w.add("labs", "github:carol")
+	w.add("github:carol")
 	_, page := w.signIn("github", idptest.User{ID: 7, Name: "carol"})
 	page.Expect(http.StatusSeeOther)
 	v, page := w.signIn("github", idptest.User{ID: 8, Name: "carol"})
@@ -78,7 +78,7 @@ func TestALoginThatPassedToAnotherAccountIsRefused(t *testing.T) {
 
 func TestOnlyTheBrowserThatLeftCanComeBackAndOnlyOnce(t *testing.T) {
 	w := newWorld(t)
-	w.add("labs", carol.Name)
+	w.add(carol.Name)
 	const over = "This sign-in is over"
 	v, idle, busy := w.Stranger(), w.Stranger(), w.Stranger()
 	back := w.consent(v, "/sign-in/oidc", carol)
@@ -98,7 +98,7 @@ func TestOnlyTheBrowserThatLeftCanComeBackAndOnlyOnce(t *testing.T) {
 
 func TestAFailureIsShownWithoutItsDetailsAndCanBeTriedAgain(t *testing.T) {
 	w := newWorld(t)
-	w.add("labs", carol.Name)
+	w.add(carol.Name)
 	w.provider.Down.Store(true)
 	w.Stranger().Get("/sign-in/oidc").Expect(http.StatusServiceUnavailable, "did not work", "Sign in with GitHub").Lacks("maintenance")
 	w.provider.Down.Store(false)

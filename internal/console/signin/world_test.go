@@ -43,8 +43,9 @@ func newWorld(t *testing.T, changes ...func(*signin.Pages)) *world {
 	return w
 }
 
-func (w *world) add(tenant, name string) {
-	must.Get(w.Auth.PutMember(w.t.Context(), w.Tenant(tenant).ID, auth.Membership{Name: name, Role: auth.Read}, w.Operator))
+// add makes a member of the tenant labs.
+func (w *world) add(name string) {
+	must.Get(w.Auth.PutMember(w.t.Context(), w.Tenant("labs").ID, auth.Membership{Name: name, Role: auth.Read}, w.Operator))
 }
 
 // consent takes a browser from a button to the provider, and returns the path that it is sent back to.
