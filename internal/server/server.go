@@ -57,8 +57,8 @@ func Run(ctx context.Context, cfg Config, ready func(url string)) (err error) {
 		return err
 	}
 	if len(s.installations.All()) == 0 {
-		s.Log.Warn("no forge is connected, so every webhook is refused: set STATEGRAPH_GITHUB_TOKEN or STATEGRAPH_GITLAB_TOKEN " +
-			"with its webhook secret, or run `stategraph admin installations add`")
+		s.Log.Warn("no forge is connected, so every webhook is refused: connect one in the console, " +
+			"or set STATEGRAPH_GITHUB_TOKEN or STATEGRAPH_GITLAB_TOKEN with its webhook secret")
 	}
 	if err := s.warnOfMissingTenants(ctx); err != nil {
 		return err
