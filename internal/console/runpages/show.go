@@ -152,7 +152,7 @@ var reasons = map[run.Route]string{
 	run.ByApply:       "Asked to apply",
 	run.ByForce:       "Forced, past the apply requirements",
 	run.ByAutoapprove: "Asked to apply without a plan",
-	run.ByAutoplan:    "The pull request changed",
+	run.ByAutoplan:    "Autoplan",
 	run.ByRelease:     "A lock was released",
 	run.ByAutoapply:   "The pull request was merged",
 	run.ByStack:       "The stack applies by itself",

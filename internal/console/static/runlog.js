@@ -117,7 +117,6 @@ class Log {
     for (const button of this.#back) button.ariaDisabled = String(!earlier);
     for (const button of this.#on) button.ariaDisabled = String(!later);
     this.#note.textContent = this.#trouble || (this.#size ? `Bytes ${number(this.#from())} to ${number(this.#to())} of ${number(this.#size)}` : "No output.");
-    this.#text.hidden = !this.#pieces.length;
     this.#bar.hidden = !(earlier || later || this.#trouble || !this.#size || this.#bar.contains(document.activeElement));
     for (const button of [...this.#back, ...this.#on]) button.hidden = !this.#pieces.length;
   }
