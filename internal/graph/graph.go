@@ -14,6 +14,7 @@ package graph
 import (
 	"cmp"
 	"context"
+	"sync/atomic"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -30,6 +31,8 @@ type Store struct {
 	Keys *keyring.Keyring
 
 	recent recent
+	// explored is the last large topology that was read.
+	explored atomic.Pointer[explored]
 }
 
 // Author is who writes: a user with a key, or a run.

@@ -99,19 +99,35 @@ type Neighbours struct{ Dependencies, Dependents Sample }
 
 // Neighbours returns what an instance's resource depends on directly, and what so depends on it: up to limit of each.
 func (s *Store) Neighbours(ctx context.Context, i Instance, limit int) (n Neighbours, err error) {
-	for sample, resources := range map[*Sample]string{
-		&n.Dependencies: `SELECT id FROM resources r WHERE state_id = $2 AND until IS NULL
-			AND EXISTS (SELECT FROM unnest(answers_to) target WHERE (target IN (SELECT target FROM edges WHERE dependent = $1 AND direct)) IS TRUE)`,
-		&n.Dependents: `SELECT dependent FROM resources r JOIN edges e ON e.target = ANY(r.answers_to) AND e.direct
-			WHERE r.id = $1 AND r.state_id = $2 AND r.until IS NULL`,
-	} {
-		err := s.Pool.QueryRow(ctx, `
-			WITH near AS (SELECT address FROM instances WHERE until IS NULL AND deposed = '' AND resource_id <> $1 AND resource_id IN (`+resources+`))
-			SELECT ARRAY(SELECT address FROM near ORDER BY address LIMIT $3), (SELECT count(*) FROM near)`, i.of, i.state, limit).
-			Scan(&sample.Addresses, &sample.Total)
-		if err != nil {
-			return n, fmt.Errorf("find the neighbours of %s: %w", i.Address, err)
-		}
+	// The edges are read first: the planner cannot tell a resource with one dependent from one with all.
+	var targets, dependents []id
+	err = s.Pool.QueryRow(ctx, `
+		SELECT ARRAY(SELECT target FROM edges WHERE dependent = $1 AND direct),
+			ARRAY(SELECT dependent FROM edges WHERE direct AND target = ANY((SELECT answers_to FROM resources WHERE id = $1 AND until IS NULL)::uuid[]))`,
+		i.of).Scan(&targets, &dependents)
+	var dependencies []id
+	if err == nil && len(targets) > 0 {
+		// Only a resource in a module with keys answers to more than its own id.
+		err = s.Pool.QueryRow(ctx, `
+			SELECT $2::uuid[] || ARRAY(SELECT id FROM resources WHERE state_id = $1 AND until IS NULL AND cardinality(answers_to) > 1 AND answers_to && $2)`,
+			i.state, targets).Scan(&dependencies)
+	}
+	if err == nil {
+		n.Dependencies, err = s.sample(ctx, dependencies, i.of, limit)
+	}
+	if err == nil {
+		n.Dependents, err = s.sample(ctx, dependents, i.of, limit)
+	}
+	if err != nil {
+		return n, fmt.Errorf("find the neighbours of %s: %w", i.Address, err)
 	}
 	return n, nil
+}
+
+func (s *Store) sample(ctx context.Context, resources []id, except id, limit int) (found Sample, err error) {
+	err = s.Pool.QueryRow(ctx, `
+		WITH near AS (SELECT address FROM instances WHERE resource_id = ANY($1) AND resource_id <> $2 AND until IS NULL AND deposed = '')
+		SELECT ARRAY(SELECT address FROM near ORDER BY address LIMIT $3), (SELECT count(*) FROM near)`, resources, except, limit).
+		Scan(&found.Addresses, &found.Total)
+	return found, err
 }

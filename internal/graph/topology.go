@@ -5,7 +5,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
+	"weak"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 )
 
@@ -26,8 +29,35 @@ type Resource struct {
 	Needs []int
 }
 
-// Topology reads a state's whole graph, without any attributes.
-func (s *Store) Topology(ctx context.Context, st State) (t Topology, err error) {
+// Someone who explores a graph asks for it at every click, so one that is slow to read is kept for a while.
+const (
+	slowTopology = 2000
+	exploredFor  = 5 * time.Minute
+)
+
+type explored struct {
+	Topology
+	state   uuid.UUID
+	version int64
+}
+
+// Topology returns a state's whole graph, without any attributes. The caller must not change it.
+func (s *Store) Topology(ctx context.Context, st State) (Topology, error) {
+	if kept := s.explored.Load(); kept != nil && kept.state == st.ID && kept.version == st.version {
+		return kept.Topology, nil
+	}
+	t, err := s.readTopology(ctx, st)
+	if err == nil && len(t.Resources) >= slowTopology {
+		kept := &explored{t, st.ID, st.version}
+		s.explored.Store(kept)
+		// The timer must not keep alive one that has been replaced.
+		last := weak.Make(kept)
+		time.AfterFunc(exploredFor, func() { s.explored.CompareAndSwap(last.Value(), nil) })
+	}
+	return t, err
+}
+
+func (s *Store) readTopology(ctx context.Context, st State) (t Topology, err error) {
 	err = s.atOneMoment(ctx, func(tx pgx.Tx) error {
 		resources, err := selectResources(ctx, tx, st)
 		if err != nil {

@@ -79,16 +79,18 @@ func assignColumns(arcs []arc, sorted []int) []int {
 	return column
 }
 
-// parts groups the nodes that arcs join, the largest group first.
-func parts(n int, arcs []arc) [][]int {
+// parts groups the nodes that arcs join, the largest group first, and lists those that have no arc.
+func parts(n int, arcs []arc) (joined [][]int, loose []int) {
 	beside := make([][]int, n)
 	for _, a := range arcs {
 		beside[a.left], beside[a.right] = append(beside[a.left], a.right), append(beside[a.right], a.left)
 	}
-	var all [][]int
 	seen := make([]bool, n)
 	for first := range n {
-		if seen[first] {
+		if beside[first] == nil {
+			loose = append(loose, first)
+		}
+		if seen[first] || beside[first] == nil {
 			continue
 		}
 		seen[first] = true
@@ -101,8 +103,8 @@ func parts(n int, arcs []arc) [][]int {
 			}
 		}
 		slices.Sort(members)
-		all = append(all, members)
+		joined = append(joined, members)
 	}
-	slices.SortStableFunc(all, func(a, b []int) int { return len(b) - len(a) })
-	return all
+	slices.SortStableFunc(joined, func(a, b []int) int { return len(b) - len(a) })
+	return joined, loose
 }

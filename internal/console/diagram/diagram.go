@@ -31,81 +31,101 @@ type Point struct{ X, Y int }
 // Size is a width and a height.
 type Size struct{ Width, Height int }
 
+// Box is where a node is.
+type Box struct {
+	Point
+	Size
+}
+
 // Edge joins two nodes, given by their numbers.
 type Edge struct{ From, To int }
 
 // Layout is where everything goes.
 type Layout struct {
 	Size
-	// Nodes are the top left corners, by number.
-	Nodes []Point
+	// Nodes are by number.
+	Nodes []Box
 	// Routes has one for each distinct edge between two different nodes.
 	Routes []Route
 }
 
-// Arrange lays out n nodes of one size, numbered from zero. Where the edges leave a choice, lower numbers come first.
-func Arrange(n int, node Size, edges []Edge) Layout {
+// Arrange lays out nodes of one height, each at least as wide as it asks: those of a column get one width. They are
+// numbered from zero, and where the edges leave a choice, lower numbers come first.
+func Arrange(widths []int, height int, edges []Edge) Layout {
 	edges = slices.DeleteFunc(slices.Clone(edges), func(e Edge) bool { return e.From == e.To })
 	slices.SortFunc(edges, func(a, b Edge) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To)) })
-	arcs, sorted := orient(n, slices.Compact(edges))
+	arcs, sorted := orient(len(widths), slices.Compact(edges))
 	columnOf := assignColumns(arcs, sorted)
+	joined, loose := parts(len(widths), arcs)
 
-	d := drawing{Layout: Layout{Nodes: make([]Point, n)}, node: node, top: margin}
-	var loose []int
-	for _, members := range parts(n, arcs) {
-		if len(members) == 1 {
-			loose = append(loose, members[0])
-			continue
-		}
+	d := drawing{Layout: Layout{Nodes: make([]Box, len(widths))}, nodeHeight: height, top: margin}
+	for _, node := range slices.Concat(joined...) {
+		d.widen(columnOf[node], widths[node])
+	}
+	// The nodes without edges are set in rows, which are far shorter than the one column that they would share.
+	across := max(len(d.widths), minShelf)
+	for i, node := range loose {
+		d.widen(i%across, widths[node])
+	}
+
+	for _, members := range joined {
 		g := newGrid(members, arcs, columnOf)
 		g.untangle()
-		g.straighten(node.Height)
+		g.straighten(height)
 		d.addGrid(g)
 	}
-	d.addShelves(loose)
+	for shelf := range slices.Chunk(loose, across) {
+		for column, node := range shelf {
+			d.Nodes[node] = d.box(column, d.top)
+		}
+		d.extend(height, rowGap)
+	}
 	return d.Layout
 }
 
 // drawing is a layout that grows downwards.
 type drawing struct {
 	Layout
-	node Size
+	nodeHeight int
+	// widths are the columns'.
+	widths []int
 	// top is where the next part starts.
-	top     int
-	columns int
+	top int
 }
 
-func (d *drawing) left(column int) int { return margin + column*(d.node.Width+columnGap) }
+func (d *drawing) widen(column, width int) {
+	for len(d.widths) <= column {
+		d.widths = append(d.widths, 0)
+	}
+	d.widths[column] = max(d.widths[column], width)
+}
 
-// extend makes room for a part.
-func (d *drawing) extend(columns, height int) {
-	d.columns = max(d.columns, columns)
-	d.Size = Size{Width: d.left(d.columns) - columnGap + margin, Height: d.top + height + margin}
-	d.top += height + partGap
+func (d *drawing) left(column int) int {
+	x := margin
+	for _, width := range d.widths[:column] {
+		x += width + columnGap
+	}
+	return x
+}
+
+func (d *drawing) box(column, y int) Box {
+	return Box{Point{d.left(column), y}, Size{d.widths[column], d.nodeHeight}}
+}
+
+// extend makes room for what has been added at the top, and a gap below it.
+func (d *drawing) extend(height, gap int) {
+	d.Size = Size{Width: d.left(len(d.widths)) - columnGap + margin, Height: d.top + height + margin}
+	d.top += height + gap
 }
 
 func (d *drawing) addGrid(g *grid) {
-	for _, column := range g.columns {
-		for _, c := range column {
-			if !c.isLane() {
-				d.Nodes[c.node] = Point{d.left(c.column), d.top + c.middle() - d.node.Height/2}
-			}
+	for _, c := range slices.Concat(g.columns...) {
+		if !c.isLane() {
+			d.Nodes[c.node] = d.box(c.column, d.top+c.middle()-d.nodeHeight/2)
 		}
 	}
 	for _, t := range g.tracks {
 		d.Routes = append(d.Routes, d.route(t))
 	}
-	d.extend(len(g.columns), g.height)
-}
-
-// addShelves sets the nodes without edges in rows, which are far shorter than the one column that they would share.
-func (d *drawing) addShelves(nodes []int) {
-	if len(nodes) == 0 {
-		return
-	}
-	across, pitch := max(d.columns, minShelf), d.node.Height+rowGap
-	for i, node := range nodes {
-		d.Nodes[node] = Point{d.left(i % across), d.top + i/across*pitch}
-	}
-	d.extend(min(across, len(nodes)), (len(nodes)+across-1)/across*pitch-rowGap)
+	d.extend(g.height, partGap)
 }

@@ -18,7 +18,12 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-var size = diagram.Size{Width: 100, Height: 40}
+const height = 40
+
+// arrange lays out n nodes that are all 100 wide.
+func arrange(n int, edges []diagram.Edge) diagram.Layout {
+	return diagram.Arrange(slices.Repeat([]int{100}, n), height, edges)
+}
 
 // edges pairs its arguments.
 func edges(ends ...int) (all []diagram.Edge) {
@@ -30,16 +35,16 @@ func edges(ends ...int) (all []diagram.Edge) {
 
 func TestAnyGraphIsDrawnWithNothingInTheWay(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		n := rapid.IntRange(1, 30).Draw(t, "nodes")
-		ends := rapid.SliceOfN(rapid.IntRange(0, n-1), 0, 120).Draw(t, "ends")
+		widths := rapid.SliceOfN(rapid.IntRange(50, 200), 1, 30).Draw(t, "widths")
+		ends := rapid.SliceOfN(rapid.IntRange(0, len(widths)-1), 0, 120).Draw(t, "ends")
 		given := edges(ends[:len(ends)/2*2]...)
-		l := diagram.Arrange(n, size, given)
+		l := diagram.Arrange(widths, height, given)
 
 		canvas := image.Rect(0, 0, l.Width, l.Height)
 		var boxes []image.Rectangle
 		for node, at := range l.Nodes {
-			box := image.Rect(at.X, at.Y, at.X+size.Width, at.Y+size.Height)
-			if !box.In(canvas) || slices.ContainsFunc(boxes, box.Overlaps) {
+			box := image.Rect(at.X, at.Y, at.X+at.Width, at.Y+at.Height)
+			if at.Width < widths[node] || !box.In(canvas) || slices.ContainsFunc(boxes, box.Overlaps) {
 				t.Fatalf("node %d is at %v, among %v in %v", node, box, boxes, canvas)
 			}
 			boxes = append(boxes, box)
@@ -65,7 +70,7 @@ func TestAnyGraphIsDrawnWithNothingInTheWay(t *testing.T) {
 			}
 		}
 
-		if again := diagram.Arrange(n, size, rapid.Permutation(given).Draw(t, "shuffled")); !reflect.DeepEqual(l, again) {
+		if again := diagram.Arrange(widths, height, rapid.Permutation(given).Draw(t, "shuffled")); !reflect.DeepEqual(l, again) {
 			t.Fatalf("the same graph got two layouts:\n%v\n%v", l, again)
 		}
 	})
@@ -82,7 +87,7 @@ func TestATreeRunsRightwardsWithoutCrossings(t *testing.T) {
 		for child := 1; child < len(names); child++ {
 			tree = append(tree, edges(names[rapid.IntRange(0, child-1).Draw(t, "parent")], names[child])...)
 		}
-		routes := diagram.Arrange(len(names), size, tree).Routes
+		routes := arrange(len(names), tree).Routes
 		for _, a := range routes {
 			for _, b := range routes {
 				if from := a.Points[0]; from.X >= a.Tip.X || from.X == b.Points[0].X && from.Y < b.Points[0].Y && a.Tip.Y > b.Tip.Y {
@@ -104,13 +109,19 @@ func TestPlaces(t *testing.T) {
 		"nodes without edges are set in rows":    {nil, []diagram.Point{{24, 24}, {176, 24}, {328, 24}, {480, 24}, {24, 80}}},
 		"the largest part comes before the rest": {edges(1, 2), []diagram.Point{{24, 92}, {24, 24}, {176, 24}}},
 	} {
-		t.Run(name, func(t *testing.T) { verify.Equal(t, diagram.Arrange(len(c.want), size, c.edges).Nodes, c.want) })
+		t.Run(name, func(t *testing.T) {
+			var corners []diagram.Point
+			for _, box := range arrange(len(c.want), c.edges).Nodes {
+				corners = append(corners, box.Point)
+			}
+			verify.Equal(t, corners, c.want)
+		})
 	}
 }
 
 func TestPaths(t *testing.T) {
 	var paths []string
-	for _, r := range diagram.Arrange(3, size, edges(0, 1, 0, 2, 1, 0)).Routes {
+	for _, r := range arrange(3, edges(0, 1, 0, 2, 1, 0)).Routes {
 		paths = append(paths, r.Line()+" "+r.Arrow())
 	}
 	verify.Equal(t, paths, []string{
@@ -126,6 +137,6 @@ func BenchmarkArrangeEveryPairOfFortyNodes(b *testing.B) {
 		all = append(all, edges(n/40, n%40)...)
 	}
 	for b.Loop() {
-		diagram.Arrange(40, size, all)
+		arrange(40, all)
 	}
 }

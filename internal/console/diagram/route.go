@@ -28,7 +28,7 @@ func (d *drawing) route(t track) Route {
 		if t.turned() && !c.isLane() {
 			y += turnedOffset
 		}
-		points = append(points, Point{x, y}, Point{x + d.node.Width, y})
+		points = append(points, Point{x, y}, Point{x + d.widths[c.column], y})
 	}
 	points, back := points[1:len(points)-1], -arrowLength
 	if t.turned() {

@@ -58,7 +58,8 @@ func (s *sketch) inReadingOrder(members []int, inside []bool) (ordered []int) {
 // fold groups the resources of a folder, which lies at a depth, as little as will fit a page: not at all, by module,
 // or by type as well.
 func (s *sketch) fold(members []int, depth int) (groups []group) {
-	if len(members) <= PageSize {
+	// A folder shares the picture with its neighbours, so the modules within it are folded sooner.
+	if len(members) <= PageSize/2 || depth == 0 && len(members) <= PageSize {
 		return s.groupBy(members, func(int) string { return "" })
 	}
 	for _, byType := range []bool{false, true} {

@@ -17,12 +17,13 @@ type side struct {
 }
 
 var (
-	affectedSide = side{role: Affected, steps: 5, atEachStep: 8, resources: 18, folders: 6}
-	neededSide   = side{role: Needed, steps: 3, atEachStep: 6, resources: 10, folders: 3}
+	affectedSide = side{role: Affected, steps: 3, atEachStep: 8, resources: 18, folders: 6}
+	neededSide   = side{role: Needed, steps: 2, atEachStep: 6, resources: 10, folders: 3}
 )
 
 // drawNeighbourhood draws the selection, and the nearest of what lies on each side of it.
 func (s *sketch) drawNeighbourhood() {
+	s.Neighbourhood = true
 	if seeds := s.Selection.seeds; len(seeds) > maxSeeds {
 		s.add(Node{Kind: Folder, Name: s.commonFolder(seeds), Count: len(seeds)}, seeds...)
 	} else {
@@ -35,6 +36,9 @@ func (s *sketch) drawNeighbourhood() {
 	near := len(s.Nodes)
 	s.drawRest(affectedSide)
 	s.drawRest(neededSide)
+	for n := near; n < len(s.Nodes); n++ {
+		s.Nodes[n].Further = true
+	}
 
 	// What stands for many resources would seem to close cycles, so it is drawn only on the far side of the others.
 	s.connect(func(e diagram.Edge) bool {

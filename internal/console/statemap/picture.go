@@ -49,6 +49,8 @@ type Node struct {
 	Count int
 	// Outside is true for a neighbour of the open folder.
 	Outside bool
+	// Further is true for what lies past the nearest of a neighbourhood.
+	Further bool
 
 	Role Role
 	// Distance is from the selection to the nearest of its resources, and Marked how many of them have its role.
@@ -63,6 +65,8 @@ type Node struct {
 type Picture struct {
 	Nodes []Node
 	Edges []diagram.Edge
+	// Neighbourhood is true if it has only what is related to the selection.
+	Neighbourhood bool
 }
 
 // RoleOf tells whether an edge is on a path from the selection, or on one to it.

@@ -95,6 +95,14 @@ func (s *Selection) markOf(resource int) mark {
 	return mark{role: Unrelated}
 }
 
+// Abroad counts the instances of the blast radius that are in other states.
+func (s *Selection) Abroad() (instances int) {
+	for _, share := range s.Elsewhere() {
+		instances += share.Instances
+	}
+	return instances
+}
+
 // Share is the part of a blast radius that lies in one state.
 type Share struct {
 	// Nearest is the first of its instances.

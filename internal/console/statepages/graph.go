@@ -3,6 +3,7 @@ package statepages
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 
 	"github.com/google/uuid"
@@ -35,8 +36,9 @@ var graphView = newView[graphPage]("graph.html")
 type graphPage struct {
 	State   state
 	Drawing drawing
-	// Trail leads to the open folder.
-	Trail []crumb
+	// Around leads to the selection's neighbourhood, and Trail to the open folder.
+	Around console.Link
+	Trail  []crumb
 	// Previous is the page of the folder before this one.
 	Previous console.Link
 	// Module is the open folder, if it is one.
@@ -50,6 +52,9 @@ type graphPage struct {
 	// Candidates are the first of what a search found.
 	Candidates graph.Sample
 }
+
+// Split prepares an address for the list.
+func (graphPage) Split(text string) address { return address(text) }
 
 func (p Pages) graph(ctx context.Context, c *console.Call, st state) error {
 	topology, err := p.Graph.Topology(ctx, st.State)
@@ -124,6 +129,9 @@ func (p Pages) choose(ctx context.Context, st graph.State, m *statemap.Map, text
 
 // details finds the best page for an address that may be an instance's, a resource's or a module's.
 func (p Pages) details(ctx context.Context, c *console.Call, st graph.State, address string) (console.Link, error) {
+	if slices.Contains(statemap.Trail(address), address) {
+		return c.Link("states", st.ID.String()).With("module", address), nil
+	}
 	i, err := p.Graph.Instance(ctx, st, address, "")
 	if err == nil && !i.Removed {
 		return c.Link("states", st.ID.String(), "instance").With("address", address), nil
@@ -136,6 +144,9 @@ func (p Pages) details(ctx context.Context, c *console.Call, st graph.State, add
 func (g *graphPage) show(picture statemap.Picture, links graphLinks) {
 	view := links.view
 	g.Drawing, g.Selection, g.Trail = draw(picture, links), view.Selection, links.trail()
+	if view.Selection != nil && (picture.Neighbourhood || view.Folder != "") {
+		g.Around = links.within("") + pictureAnchor
+	}
 	if view.Skip > 0 {
 		g.Previous = links.page(view.Skip - statemap.PageSize)
 	}

@@ -2,6 +2,7 @@ package statepages
 
 import (
 	"context"
+	"regexp"
 
 	"stategraph/internal/console"
 	"stategraph/internal/graph"
@@ -26,11 +27,26 @@ type instancePage struct {
 	History page.Page[revision]
 }
 
+var providerBrackets = regexp.MustCompile(`provider\["([^"]*)"\]`)
+
+// ProviderName leaves out the brackets in which a state writes it.
+func (p instancePage) ProviderName() string {
+	return providerBrackets.ReplaceAllString(p.Provider, "$1")
+}
+
 type neighbours struct {
 	Heading string
 	graph.Sample
 	// List is the one beside the graph that has them all.
 	List string
+}
+
+// Shown are the first of them.
+func (n neighbours) Shown() (all []address) {
+	for _, a := range n.Addresses {
+		all = append(all, address(a))
+	}
+	return all
 }
 
 // More counts those that are not shown.

@@ -1,10 +1,43 @@
-// What the dependency graph gains from a script: it starts at the selection, traces a node's edges, and can be dragged.
+// What the dependency graph gains from a script: it starts at the selection, traces a node's edges, zooms, and can be dragged.
 
 const canvas = document.querySelector(".st-canvas");
+
+// A drawing starts as small as will fit its card, but no smaller than can be read.
+const legible = 0.8;
+const zoomStep = 1.25;
+
 if (canvas) {
+  allowZooming();
   showSelection();
   traceEdges();
   allowDragging();
+}
+
+function allowZooming() {
+  const svg = canvas.querySelector("svg");
+  const { width, height } = svg.viewBox.baseVal;
+  let scale = 1;
+  const zoom = (wanted) => {
+    const [x, y] = [canvas.clientWidth / 2, canvas.clientHeight / 2];
+    const [left, top, before] = [canvas.scrollLeft, canvas.scrollTop, scale];
+    scale = Math.min(Math.max(wanted, 0.1), 2);
+    svg.setAttribute("width", Math.floor(width * scale));
+    svg.setAttribute("height", Math.floor(height * scale));
+    canvas.scrollTo(((left + x) * scale) / before - x, ((top + y) * scale) / before - y);
+  };
+  zoom(Math.max(legible, Math.min(1, canvas.clientWidth / width)));
+  canvas.scrollTo(0, 0);
+
+  const buttons = document.querySelector(".st-zoom");
+  buttons.hidden = false;
+  buttons.addEventListener("click", ({ target }) => {
+    const fit = Math.min(1, canvas.clientWidth / width, canvas.clientHeight / height);
+    const wanted = { in: scale * zoomStep, out: scale / zoomStep, fit }[target.value];
+    if (!wanted) return;
+    // The card keeps its height, so that the buttons stay under the pointer.
+    canvas.style.height = `${canvas.offsetHeight}px`;
+    zoom(wanted);
+  });
 }
 
 // showSelection scrolls the canvas alone, where scrollIntoView would move the page too.
@@ -13,7 +46,7 @@ function showSelection() {
   const node = selected ?? canvas.querySelector(".st-node");
   const [frame, box] = [canvas.getBoundingClientRect(), node.getBoundingClientRect()];
   // It stands left of the middle, since its blast radius lies to the right.
-  if (selected) canvas.scrollLeft += box.left - frame.left - (frame.width - box.width) / 4;
+  if (selected) canvas.scrollLeft += box.left - frame.left - (frame.width - box.width) / 3;
   if (selected || box.bottom > frame.bottom) canvas.scrollTop += box.top - frame.top - (frame.height - box.height) / 2;
 }
 
