@@ -2,8 +2,9 @@
 
 const canvas = document.querySelector(".st-canvas");
 
-// A drawing starts as small as will fit its card, but no smaller than can be read.
-const legible = 0.8;
+// A drawing shrinks to the width of its card, if it can still be read then. Otherwise it scrolls.
+const legible = 0.72;
+const scrolled = 0.85;
 const zoomStep = 1.25;
 
 if (canvas) {
@@ -11,6 +12,10 @@ if (canvas) {
   showSelection();
   traceEdges();
   allowDragging();
+  // The browser leaves a node where it is if any of it shows.
+  canvas.addEventListener("focusin", ({ target }) => {
+    if (target.matches(".st-node:focus-visible")) target.scrollIntoView({ block: "nearest", inline: "nearest" });
+  });
 }
 
 function allowZooming() {
@@ -25,7 +30,8 @@ function allowZooming() {
     svg.setAttribute("height", Math.floor(height * scale));
     canvas.scrollTo(((left + x) * scale) / before - x, ((top + y) * scale) / before - y);
   };
-  zoom(Math.max(legible, Math.min(1, canvas.clientWidth / width)));
+  const fitted = Math.min(1, canvas.clientWidth / width);
+  zoom(fitted >= legible ? fitted : scrolled);
   canvas.scrollTo(0, 0);
 
   const buttons = document.querySelector(".st-zoom");
