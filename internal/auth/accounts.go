@@ -86,7 +86,7 @@ func (s Service) SignUp(ctx context.Context, a Account) (t tenant.Tenant, err er
 		}
 		// The bindings file and clouds' trust policies grant by a tenant's name, even before it exists. So nobody
 		// may choose this one, or be able to foresee it.
-		if t, err = tenant.Create(ctx, tx, "signup-"+strings.ToLower(rand.Text()[:12])); err != nil {
+		if t, err = createTenant(ctx, tx, "signup-"+strings.ToLower(rand.Text()[:12]), bySignUp); err != nil {
 			return err
 		}
 		_, err := putMember(ctx, tx, t.ID, Membership{Name: name, Role: Admin}, bySignUp)

@@ -135,7 +135,7 @@ func createKey(ctx context.Context, tx pgx.Tx, tenants []tenant.Tenant, r KeyReq
 	if err != nil {
 		return NewKey{}, err
 	}
-	return NewKey{Key: made[0], Secret: secret}, nil
+	return NewKey{Key: made[0], Secret: secret}, auditKey(ctx, tx, tenantIDs, made[0])
 }
 
 // holderIn returns the member that a key is to be for, who stays one until tx ends.
@@ -170,8 +170,9 @@ func (s Service) RevokeKey(ctx context.Context, tenantID uuid.UUID, ref string, 
 	case found[0].Operator && !by.Key.Operator:
 		return Key{}, by.RequireOperator()
 	}
-	_, err = s.Pool.Exec(ctx, `UPDATE key_grants SET revoked_at = now(), revoked_by = $3 WHERE tenant_id = $1 AND key_id = $2 AND revoked_at IS NULL`,
-		tenantID, found[0].ID, by.User)
+	err = pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
+		return revoke(ctx, tx, by.User, `g.tenant_id = $2 AND k.id = $3`, tenantID, found[0].ID)
+	})
 	if err == nil {
 		found, err = selectKeys(ctx, s.Pool, tenantID, `k.id = $2`, found[0].ID)
 	}

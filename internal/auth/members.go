@@ -104,7 +104,8 @@ func putMember(ctx context.Context, tx pgx.Tx, tenantID uuid.UUID, m Membership,
 	if err := errors.Join(m.Role.check(), tenant.Lock(ctx, tx, tenantID)); err != nil {
 		return Member{}, err
 	}
-	switch known, err := findMember(ctx, tx, tenantID, m.Name); {
+	known, err := findMember(ctx, tx, tenantID, m.Name)
+	switch {
 	case errors.Is(err, errNoMember):
 	case err != nil:
 		return Member{}, err
@@ -121,6 +122,9 @@ func putMember(ctx context.Context, tx pgx.Tx, tenantID uuid.UUID, m Membership,
 		ON CONFLICT (tenant_id, user_id) DO UPDATE SET role = excluded.role`, home, m.Name, tenantID, m.Role, by)
 	if err := tx.SendBatch(ctx, batch).Close(); err != nil {
 		return Member{}, fmt.Errorf("add a member: %w", err)
+	}
+	if err := auditMember(ctx, tx, tenantID, m.Name, known.Role, m.Role, by); err != nil {
+		return Member{}, err
 	}
 	return findMember(ctx, tx, tenantID, m.Name)
 }
@@ -139,11 +143,13 @@ func (s Service) RemoveMember(ctx context.Context, tenantID uuid.UUID, name stri
 		if err := by.mayDemote(ctx, tx, m, tenantID); err != nil {
 			return err
 		}
-		_, err := tx.Exec(ctx, `
-			WITH removed AS (DELETE FROM memberships WHERE tenant_id = $1 AND user_id = $2)
-			UPDATE key_grants SET revoked_at = now(), revoked_by = $3
-			WHERE tenant_id = $1 AND revoked_at IS NULL AND key_id IN (SELECT id FROM api_keys WHERE user_id = $2)`, tenantID, m.userID, by.User)
-		if err != nil {
+		if _, err := tx.Exec(ctx, `DELETE FROM memberships WHERE tenant_id = $1 AND user_id = $2`, tenantID, m.userID); err != nil {
+			return err
+		}
+		if err := auditMember(ctx, tx, tenantID, m.Name, m.Role, "", by.User); err != nil {
+			return err
+		}
+		if err := revoke(ctx, tx, by.User, `g.tenant_id = $2 AND k.user_id = $3`, tenantID, m.userID); err != nil {
 			return err
 		}
 		return resetIfGone(ctx, tx, m.userID)

@@ -41,9 +41,7 @@ func (s Service) operatorKey(ctx context.Context, replace bool, keep func(secret
 		if err != nil || len(earlier) > 0 && !replace {
 			return err
 		}
-		_, err = tx.Exec(ctx, `
-			UPDATE key_grants SET revoked_at = now(), revoked_by = $1 WHERE revoked_at IS NULL AND key_id IN (SELECT id FROM api_keys WHERE created_by = $1)`, byServer)
-		if err != nil {
+		if err := revoke(ctx, tx, byServer, `k.created_by = $2`, byServer); err != nil {
 			return err
 		}
 		if _, err := putMember(ctx, tx, t.ID, Membership{Name: operatorUser, Role: Admin}, byServer); err != nil {

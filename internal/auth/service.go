@@ -99,7 +99,7 @@ func (s Service) CreateTenant(ctx context.Context, p Principal, name string) (t 
 		return t, err
 	}
 	err = pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
-		if t, err = tenant.Create(ctx, tx, name); err != nil || p.ServiceAccount {
+		if t, err = createTenant(ctx, tx, name, p.User); err != nil || p.ServiceAccount {
 			return err
 		}
 		_, err = putMember(ctx, tx, t.ID, Membership{Name: p.User, Role: Admin}, p.User)

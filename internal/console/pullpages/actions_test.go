@@ -16,7 +16,7 @@ import (
 
 const (
 	unlock  = pulls + "/1/unlock?repository=acme/infra"
-	actions = `SELECT concat_ws(' ', actor, action, outcome) FROM audit_entries ORDER BY id`
+	actions = `SELECT concat_ws(' ', actor, action, outcome) FROM audit_entries WHERE repository_id IS NOT NULL ORDER BY id`
 )
 
 func target(t *testing.T, confirmation consoletest.Page) string {
