@@ -15,11 +15,12 @@ CREATE TABLE audit_entries (
     details       jsonb       NOT NULL,
     admins_only   boolean     NOT NULL DEFAULT false
 );
--- One for each filter, in the listing's order. An actor's name is cut, since an index refuses a long one.
+-- One for each filter, in the listing's order. An actor is filed without the door that a member came by, and cut,
+-- since an index refuses a long name.
 CREATE INDEX audit_entries_tenant ON audit_entries (tenant_id, at, id);
 CREATE INDEX audit_entries_repository ON audit_entries (repository_id, at, id);
 CREATE INDEX audit_entries_pull ON audit_entries (tenant_id, pull_number, at, id);
-CREATE INDEX audit_entries_actor ON audit_entries (tenant_id, left(lower(actor), 200), at, id);
+CREATE INDEX audit_entries_actor ON audit_entries (tenant_id, left(regexp_replace(lower(actor), '^(console|api):', ''), 200), at, id);
 CREATE INDEX audit_entries_action ON audit_entries (tenant_id, action, at, id);
 CREATE INDEX audit_entries_outcome ON audit_entries (tenant_id, outcome, at, id);
 -- Many actions never have some outcome, which either index alone would find out only at its end.

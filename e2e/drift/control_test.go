@@ -7,6 +7,7 @@ import (
 	"stategraph/internal/auth"
 	"stategraph/internal/drift"
 	"stategraph/internal/page"
+	"stategraph/internal/pull"
 	"stategraph/internal/refusal"
 	"stategraph/internal/sandbox"
 	"stategraph/internal/tenant"
@@ -23,7 +24,7 @@ func TestAScheduleIsRunAndCancelledByHand(t *testing.T) {
 	})
 	id := w.cycle("all", 0).ID
 	ctx, controls := t.Context(), drift.Controls{Pool: w.db}
-	ann := drift.Caller{Name: "ann", Grant: auth.Grant{Tenant: must.Get(tenant.Find(ctx, w.db, tenant.OperatorName)), Capability: auth.Admin}}
+	ann := drift.Caller{Member: pull.Member{Name: "ann", Door: pull.API}, Grant: auth.Grant{Tenant: must.Get(tenant.Find(ctx, w.db, tenant.OperatorName)), Capability: auth.Admin}}
 	order := func(seen *int) (bool, error) {
 		return controls.RunNow(ctx, ann, drift.Order{Schedule: id, MayApply: true, Seen: seen})
 	}
@@ -47,13 +48,13 @@ func TestAScheduleIsRunAndCancelledByHand(t *testing.T) {
 	w.awaitStep("plan app")
 	verify.Equal(t, refusal.KindOf(verify.ErrOf(order(nil))), refusal.Conflict)
 	w.check(controls.Cancel(ctx, ann, *overview().LastRun))
-	w.cycle("all", 2, "app: drifted earlier, now skipped: ann cancelled the run")
+	w.cycle("all", 2, "app: drifted earlier, now skipped: api:ann cancelled the run")
 	w.release("plan")
 
 	verify.Equal(t, must.Get(order(nil)), true)
 	w.cycle("all", 3, "app: reconciled")
 	w.equal("the steps", w.steps(), "plan app", "plan app", "apply app")
 	verify.Equal(t, overview().Findings, drift.Tally{Reconciled: 1})
-	w.equal("the audit record", w.column(`SELECT action || ' ' || outcome FROM audit_entries WHERE actor = 'ann' ORDER BY id`),
+	w.equal("the audit record", w.column(`SELECT action || ' ' || outcome FROM audit_entries WHERE actor = 'api:ann' ORDER BY id`),
 		"drift-run allowed", "cancel allowed", "drift-run allowed")
 }

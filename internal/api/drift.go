@@ -25,7 +25,7 @@ type DriftReceipt struct {
 }
 
 var (
-	actorParam   = param{name: "actor", doc: "Only what this user did, in any case."}
+	actorParam   = param{name: "actor", doc: "Only what this user did, in any case. NAME also finds console:NAME and api:NAME."}
 	actionParam  = param{name: "action", doc: "Only this action, such as apply-force or key-create."}
 	outcomeParam = param{name: "outcome", doc: "Only this outcome.", choices: texts(audit.Outcomes)}
 	fromParam    = param{name: "from", doc: "Only from this day in UTC, or this moment in RFC 3339."}
@@ -54,8 +54,7 @@ func (a *api) runSchedule(ctx context.Context, c *call, o DriftOrder) (DriftRece
 	if err != nil {
 		return DriftReceipt{}, err
 	}
-	by := drift.Caller{Name: c.principal.User, Grant: c.grant}
-	accepted, err := drift.Controls{Pool: a.Pool}.RunNow(ctx, by, drift.Order{Schedule: id, MayApply: o.Apply, Seen: o.Cycle})
+	accepted, err := drift.Controls{Pool: a.Pool}.RunNow(ctx, drift.Caller(c.member()), drift.Order{Schedule: id, MayApply: o.Apply, Seen: o.Cycle})
 	return DriftReceipt{Accepted: accepted}, err
 }
 

@@ -62,7 +62,7 @@ func (a *api) cancelRun(ctx context.Context, c *call) (pull.Intervention, error)
 	}
 	done := pull.Outcome{Status: pull.Done, Answer: "The run is being cancelled. Its schedule starts nothing more until it next runs."}
 	return pull.Intervention{Act: pull.Cancel, By: by.Member, Run: id, CreatedAt: time.Now(), Outcome: done},
-		drift.Controls{Pool: a.Pool}.Cancel(ctx, drift.Caller{Name: by.Name, Grant: by.Grant}, id)
+		drift.Controls{Pool: a.Pool}.Cancel(ctx, drift.Caller(by), id)
 }
 
 func (a *api) replanRun(ctx context.Context, c *call) (pull.Intervention, error) {

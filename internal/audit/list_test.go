@@ -59,6 +59,18 @@ func TestATenantListsItsOwnEntriesNewestFirst(t *testing.T) {
 	}
 }
 
+func TestANameFindsAMemberByAnyDoor(t *testing.T) {
+	w := newWorld(t)
+	must.Do(pgx.BeginFunc(t.Context(), w.db, func(tx pgx.Tx) error {
+		return audit.Append(t.Context(), tx, w.first, []audit.Entry{
+			{Actor: "ann", Action: "plan"}, {Actor: "console:ann", Action: "cancel"}, {Actor: "api:ann", Action: "replan"}, {Actor: "api:github:ann", Action: "unlock"},
+		})
+	}))
+	for actor, want := range map[string]string{"Ann": "replan cancel plan", "console:ann": "cancel", "github:ann": "unlock"} {
+		verify.Equal(t, w.actions(t, audit.Reader{Tenant: w.first.Tenant}, audit.Search{Actor: actor}), want)
+	}
+}
+
 func day(t time.Time) string { return t.Format(time.DateOnly) }
 
 func TestOnlyAnAdminSeesChangesToAccess(t *testing.T) {

@@ -27,7 +27,7 @@ type Record struct {
 type Filter struct {
 	Repository uuid.UUID
 	Pull       int
-	// Actor is matched whatever its case, as the forges do.
+	// Actor is matched whatever its case, as the forges do. NAME also finds a member's console:NAME and api:NAME.
 	Actor   string
 	Action  string
 	Outcome Outcome
@@ -50,12 +50,17 @@ func (f Filter) selection() selection {
 	}}
 	s.require(f.Repository != uuid.Nil, `repository_id = @repository`)
 	s.require(f.Pull != 0, `pull_number = @pull::bigint`)
-	s.require(f.Actor != "", `left(lower(actor), 200) = left(lower(@actor), 200)`)
+	s.require(f.Actor != "", filedAs("actor")+` = `+filedAs("@actor")+` AND lower(@actor) IN (lower(actor), regexp_replace(lower(actor), '^[a-z]+:', ''))`)
 	s.require(f.Action != "", `action = @action`)
 	s.require(f.Outcome != "", `outcome = @outcome`)
 	s.require(!f.Since.IsZero(), `at >= @since`)
 	s.require(!f.Until.IsZero(), `at < @until`)
 	return s
+}
+
+// filedAs is the expression under which the index has an actor.
+func filedAs(actor string) string {
+	return `left(regexp_replace(lower(` + actor + `), '^(console|api):', ''), 200)`
 }
 
 func (s *selection) require(wanted bool, condition string) {

@@ -84,7 +84,7 @@ func (c Controls) Cancel(ctx context.Context, by Caller, id uuid.UUID) error {
 			if err := load(ctx, tx, &f); err != nil {
 				return err
 			}
-			a, err := cancel(f, id, by.Name)
+			a, err := cancel(f, id, by.Actor())
 			if err != nil {
 				return err
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"stategraph/internal/auth"
+	"stategraph/internal/pull"
 	"stategraph/internal/refusal"
 )
 
@@ -24,7 +25,7 @@ type Controls struct{ Pool *pgxpool.Pool }
 
 // Caller is who asks, and what they may do in the tenant that they ask in.
 type Caller struct {
-	Name  string
+	pull.Member
 	Grant auth.Grant
 }
 

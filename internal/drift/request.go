@@ -49,10 +49,10 @@ func (c Controls) RunNow(ctx context.Context, by Caller, o Order) (accepted bool
 		if accepted, err = s.accepts(by.Grant, o); !accepted {
 			return err
 		}
-		if _, err := tx.Exec(ctx, `UPDATE drift_schedules SET requested_by = $2, requested_at = now() WHERE id = $1`, s.ID, by.Name); err != nil {
+		if _, err := tx.Exec(ctx, `UPDATE drift_schedules SET requested_by = $2, requested_at = now() WHERE id = $1`, s.ID, by.Actor()); err != nil {
 			return err
 		}
-		return audit.Append(ctx, tx, s.Repo, []audit.Entry{s.requestEntry(by.Name, audit.Allowed, "Its definition: "+s.Definition)})
+		return audit.Append(ctx, tx, s.Repo, []audit.Entry{s.requestEntry(by.Actor(), audit.Allowed, "Its definition: "+s.Definition)})
 	})
 	return accepted && err == nil, err
 }

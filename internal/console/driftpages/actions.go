@@ -8,13 +8,14 @@ import (
 	"stategraph/internal/console"
 	"stategraph/internal/drift"
 	"stategraph/internal/protocol"
+	"stategraph/internal/pull"
 	"stategraph/internal/refusal"
 )
 
 var runView = console.NewView[drift.Overview](files, "run.html", "parts.html")
 
 func caller(c *console.Call) drift.Caller {
-	return drift.Caller{Name: c.Principal.User, Grant: c.Grant}
+	return drift.Caller{Member: pull.Member{Name: c.Principal.User, Door: pull.Console}, Grant: c.Grant}
 }
 
 func (p Pages) controls() drift.Controls { return drift.Controls{Pool: p.Pool} }

@@ -143,12 +143,12 @@ func TestRunNow(t *testing.T) {
 	planner.Get(list).Expect(http.StatusOK, "Run now watch").Lacks("Run now…")
 	planner.Post(watch+"/run", nil).Expect(http.StatusBadRequest, "nothing was started")
 
-	planner.Post(watch+"/run", form).Follow().Expect(http.StatusOK, "The run was asked for", "Now, as acme-plan asked").Lacks("Run now")
+	planner.Post(watch+"/run", form).Follow().Expect(http.StatusOK, "The run was asked for", "Now, as console:acme-plan asked").Lacks("Run now")
 	planner.Post(watch+"/run", form).Follow().Expect(http.StatusOK, "no second one")
 	w.exec(`UPDATE drift_schedules SET requested_by = '', cycle = 2, running = true WHERE id = 1`)
 	planner.Post(watch+"/run", form).Follow().Expect(http.StatusOK, "no second one")
 	planner.Post(watch+"/run", url.Values{"cycle": {"2"}}).Expect(http.StatusConflict, "already running")
-	w.audited("acme-plan drift-run allowed")
+	w.audited("console:acme-plan drift-run allowed")
 }
 
 func TestAReconcileTakesApplyAndAConfirmation(t *testing.T) {
@@ -159,7 +159,7 @@ func TestAReconcileTakesApplyAndAConfirmation(t *testing.T) {
 	applier.Post(repair+"/run", url.Values{"cycle": {"1"}}).Expect(http.StatusConflict, "confirm that it may apply")
 	w.audited()
 	applier.Post(repair+"/run", confirmed).Follow().Expect(http.StatusOK, "starting")
-	w.audited("acme-apply drift-run allowed")
+	w.audited("console:acme-apply drift-run allowed")
 }
 
 const runStates = `SELECT concat_ws(' ', state, cancelled, nullif(error, '')) FROM runs ORDER BY seq`
@@ -173,9 +173,9 @@ func TestCancellingAPlan(t *testing.T) {
 	for range 2 {
 		verify.Equal(t, planner.Post(cancel, nil).Expect(http.StatusSeeOther).Header.Get("Location"), strings.TrimSuffix(strings.Replace(cancel, "/drift", "", 1), "/cancel"))
 	}
-	w.expect(runStates, "aborted f Withdrawn: acme-plan cancelled the run")
-	planner.Get(repair).Expect(http.StatusOK, "cancelled by acme-plan", "app:default Skipped: acme-plan cancelled the run")
-	w.audited("acme-plan cancel allowed")
+	w.expect(runStates, "aborted f Withdrawn: console:acme-plan cancelled the run")
+	planner.Get(repair).Expect(http.StatusOK, "cancelled by console:acme-plan", "app:default Skipped: console:acme-plan cancelled the run")
+	w.audited("console:acme-plan cancel allowed")
 }
 
 func TestCancellingAnApplyThatHasStarted(t *testing.T) {
@@ -189,5 +189,5 @@ func TestCancellingAnApplyThatHasStarted(t *testing.T) {
 		applier.Post(cancel, nil).Expect(http.StatusSeeOther)
 	}
 	w.expect(runStates, "running t")
-	w.audited("acme-apply cancel allowed")
+	w.audited("console:acme-apply cancel allowed")
 }
