@@ -2,14 +2,45 @@ package server
 
 import (
 	"net/http"
-	"slices"
 
 	"stategraph/internal/api"
 	"stategraph/internal/console"
+	"stategraph/internal/console/auditpages"
+	"stategraph/internal/console/connect"
+	"stategraph/internal/console/driftpages"
+	"stategraph/internal/console/lockpages"
+	"stategraph/internal/console/pullpages"
+	"stategraph/internal/console/runpages"
+	"stategraph/internal/console/settings"
+	"stategraph/internal/console/signin"
+	"stategraph/internal/console/sqlpages"
+	"stategraph/internal/console/statepages"
+	"stategraph/internal/installation"
 )
 
+// console builds the pages on the API's own services, so that the two share their permissions, limits and connections.
 func (s *server) console(front api.Services) (http.Handler, error) {
-	return console.New(console.Options{PublicURL: s.baseURL, Auth: front.Auth, Limits: front.Limits, Log: s.Log}, slices.Concat(
-		s.signInPages(front), s.runsPages(front), s.pullsPages(front), s.driftPages(front), s.statesPages(front), s.settingsPages(front),
-	)...)
+	providers, err := s.providers()
+	if err != nil {
+		return nil, err
+	}
+	addresses, err := installation.ParseAddresses(s.ForgeURLs)
+	if err != nil {
+		return nil, err
+	}
+	forges := installation.Desk{Service: s.store.Installations(), Addresses: addresses, Allowlist: s.allowlist, PublicURL: s.baseURL}
+	forges.Service.Pool = front.Pool
+
+	return console.New(console.Options{PublicURL: s.baseURL, Auth: front.Auth, Limits: front.Limits, Log: s.Log},
+		signin.Pages{Auth: front.Auth, Providers: providers, SignUp: s.SignIn.SignUp, Log: s.Log},
+		runpages.Pages{Pool: front.Pool, Log: s.Log},
+		pullpages.Pages{Pool: front.Pool, Desk: front.Desk},
+		lockpages.Pages{Pool: front.Pool, Graph: front.Graph},
+		driftpages.Pages{Pool: front.Pool},
+		sqlpages.Pages{Query: front.Query},
+		auditpages.Pages{Pool: front.Pool, Limits: front.Limits, Log: s.Log},
+		statepages.Pages{Graph: front.Graph},
+		connect.Pages{Pool: front.Pool, Keys: s.store.Keys, Auth: front.Auth, Desk: forges, Pools: s.Bindings.PoolsOf},
+		settings.Pages{Pool: front.Pool, Auth: front.Auth, Desk: forges, Pools: s.Bindings.PoolsOf},
+	)
 }

@@ -3,15 +3,8 @@ package server
 import (
 	"context"
 
-	"stategraph/internal/api"
-	"stategraph/internal/console"
 	"stategraph/internal/console/signin"
 )
-
-func (s *server) signInPages(front api.Services) []console.Section {
-	providers, _ := s.providers() // Run has checked the settings.
-	return []console.Section{signin.Pages{Auth: front.Auth, Providers: providers, SignUp: s.SignIn.SignUp, Log: s.Log}}
-}
 
 func (s *server) warnOfExposure() {
 	if inTheClear(s.baseURL) {
