@@ -140,13 +140,13 @@ func (tab *Tab) URL() *url.URL {
 	return must.Get(url.Parse(Eval[string](tab, "() => location.href")))
 }
 
-// Refused does something that must lead to a page with a status of 400 or more, which otherwise fails the test.
+// Refused does something that must get an answer with a status of 400 or more, which otherwise fails the test.
 func (tab *Tab) Refused(status int, act func()) {
 	tab.t.Helper()
 	tab.watch.expect(status)
 	act()
 	if tab.watch.expect(0) != 0 {
-		tab.fail("be refused", fmt.Errorf("no page came with the status %d", status))
+		tab.fail("be refused", fmt.Errorf("no answer came with the status %d", status))
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 type watch struct {
 	mu     sync.Mutex
 	faults []string
-	// refusal is the status that a page is about to come with, or zero.
+	// refusal is the status that an answer is about to come with, or zero.
 	refusal int
 	// page and requests give faults their addresses.
 	page     string
@@ -69,7 +69,7 @@ func (w *watch) faultInResponse(e *network.EventResponseReceived) string {
 	// The browser asks for the icon by itself, on a site that names none.
 	case status < http.StatusBadRequest || strings.HasSuffix(e.Response.URL, "/favicon.ico"):
 		return ""
-	case status == w.refusal && e.Type == network.ResourceTypeDocument:
+	case status == w.refusal:
 		w.refusal = 0
 		return ""
 	default:
@@ -87,7 +87,7 @@ func describe(values ...*runtime.RemoteObject) string {
 	return strings.Join(texts, " ")
 }
 
-// expect lets one page come with a status. It returns the status that was still awaited.
+// expect lets one answer come with a status. It returns the status that was still awaited.
 func (w *watch) expect(status int) (unmet int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
