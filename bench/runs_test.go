@@ -47,7 +47,9 @@ func BenchmarkRunList(b *testing.B) {
 	}
 	visitor := &http.Client{Jar: must.Get(cookiejar.New(nil))}
 	get := func(b *testing.B, url string) string {
-		resp := must.Get(visitor.Do(must.Get(http.NewRequestWithContext(b.Context(), http.MethodGet, url, nil))))
+		req := must.Get(http.NewRequestWithContext(b.Context(), http.MethodGet, url, nil))
+		req.Header = http.Header{"Sec-Fetch-Site": {"none"}, "Sec-Fetch-Dest": {"document"}} // as from the address bar
+		resp := must.Get(visitor.Do(req))
 		defer resp.Body.Close()
 		body := string(must.Get(io.ReadAll(resp.Body)))
 		if resp.StatusCode != http.StatusOK {

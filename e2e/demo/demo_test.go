@@ -201,7 +201,10 @@ func TestWithNoInputItServesTheConsoleUntilASignal(t *testing.T) {
 
 	jar, err := cookiejar.New(nil)
 	must(t, err)
-	resp, err := (&http.Client{Jar: jar}).Get(link)
+	req, err := http.NewRequestWithContext(t.Context(), http.MethodGet, link, nil)
+	must(t, err)
+	req.Header = http.Header{"Sec-Fetch-Site": {"none"}, "Sec-Fetch-Dest": {"document"}} // as from the address bar
+	resp, err := (&http.Client{Jar: jar}).Do(req)
 	must(t, err)
 	defer resp.Body.Close()
 	page, err := io.ReadAll(resp.Body)

@@ -45,6 +45,7 @@ func (s server) read(name string) string {
 // open returns the page that a new browser ends on.
 func (s server) open(address string) string {
 	req := must.Get(http.NewRequestWithContext(s.t.Context(), http.MethodGet, address, nil))
+	req.Header = http.Header{"Sec-Fetch-Site": {"none"}, "Sec-Fetch-Dest": {"document"}} // as from the address bar
 	resp, err := (&http.Client{Jar: must.Get(cookiejar.New(nil))}).Do(req)
 	must.Do(err)
 	defer resp.Body.Close()

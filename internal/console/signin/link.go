@@ -3,7 +3,6 @@ package signin
 import (
 	"context"
 	"net/http"
-	"strings"
 
 	"stategraph/internal/auth"
 	"stategraph/internal/console"
@@ -27,13 +26,11 @@ func (p Pages) openLink(ctx context.Context, c *console.Call) error {
 	return p.redeem(ctx, c)
 }
 
-// openedByHand is true of the address bar, of a click in another program, and of a client that is no browser.
+// openedByHand is true only if a browser says that the link came from its address bar or from another program. A
+// client that says nothing may be a chat app's preview or a mail scanner, which must get no session.
 func openedByHand(req *http.Request) bool {
-	if from := req.Header.Get("Sec-Fetch-Site"); from != "" {
-		return from == "none" && req.Header.Get("Sec-Purpose") == "" // which marks a prefetch
-	}
-	// Over plain http, browsers do not say where a request came from.
-	return !strings.Contains(req.Header.Get("Accept"), "text/html")
+	h := req.Header
+	return h.Get("Sec-Fetch-Site") == "none" && h.Get("Sec-Fetch-Dest") == "document" && h.Get("Sec-Purpose") == "" // which marks a prefetch
 }
 
 func (p Pages) redeem(ctx context.Context, c *console.Call) error {

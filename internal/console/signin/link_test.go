@@ -11,28 +11,31 @@ import (
 	"stategraph/internal/testkit/verify"
 )
 
+// byHand is what a browser sends for its address bar.
+var byHand = http.Header{"Sec-Fetch-Site": {"none"}, "Sec-Fetch-Dest": {"document"}}
+
 func TestALinkOpenedByHandSignsInOnce(t *testing.T) {
 	w := newWorld(t)
-	for _, header := range []http.Header{{"Sec-Fetch-Site": {"none"}, "Accept": {"text/html"}}, {"Accept": {"*/*"}}} {
-		link, v, late := w.link(w.Operator), w.Stranger(), w.Stranger()
-		v.Header = header
-		verify.Equal(t, location(v.Get(link+"&next=/runs/1")), "/runs/1")
-		verify.Equal(t, who(v), "admin")
+	link, v, late := w.link(w.Operator), w.Stranger(), w.Stranger()
+	v.Header = byHand
+	verify.Equal(t, location(v.Get(link+"&next=/runs/1")), "/runs/1")
+	verify.Equal(t, who(v), "admin")
 
-		late.Get(link).Expect(http.StatusUnauthorized, "This link has been used", "stategraph console")
-		verify.Equal(t, who(late), "")
-	}
+	late.Get(link).Expect(http.StatusUnauthorized, "This link has been used", "stategraph console")
+	verify.Equal(t, who(late), "")
 	verify.Equal(t, w.log.String(), "")
 }
 
 func TestALinkFromElsewhereAsksFirst(t *testing.T) {
 	w := newWorld(t)
 	for _, header := range []http.Header{
-		{"Sec-Fetch-Site": {"cross-site"}},
-		{"Sec-Fetch-Site": {"same-site"}},
-		{"Sec-Fetch-Site": {"same-origin"}},
-		{"Sec-Fetch-Site": {"none"}, "Sec-Purpose": {"prefetch"}},
-		{"Accept": {"text/html,*/*"}},
+		{"Sec-Fetch-Site": {"cross-site"}, "Sec-Fetch-Dest": {"document"}},
+		{"Sec-Fetch-Site": {"same-site"}, "Sec-Fetch-Dest": {"document"}},
+		{"Sec-Fetch-Site": {"same-origin"}, "Sec-Fetch-Dest": {"document"}},
+		{"Sec-Fetch-Site": {"none"}, "Sec-Fetch-Dest": {"document"}, "Sec-Purpose": {"prefetch"}},
+		{"Sec-Fetch-Site": {"none"}, "Sec-Fetch-Dest": {"empty"}}, // a browser's extension
+		{"Accept": {"text/html,*/*"}},                             // a browser over plain HTTP
+		{"Accept": {"*/*"}},                                       // a chat app's preview
 	} {
 		link, v := w.link(w.Operator)+"&next=/runs/1", w.Stranger()
 		v.Header = header
@@ -52,7 +55,7 @@ func TestALinkFromElsewhereAsksFirst(t *testing.T) {
 func TestALinkAsksBeforeItReplacesAnotherSession(t *testing.T) {
 	w := newWorld(t)
 	v := w.Member("labs", auth.Read)
-	v.Header.Set("Sec-Fetch-Site", "none")
+	v.Header = byHand
 	// An admin can make a key in a member's name.
 	request := auth.KeyRequest{Name: consoletest.Markup, User: "labs-read", Capability: auth.Read}
 	key := must.Get(w.Auth.CreateKey(t.Context(), w.Tenant("labs"), request, w.Operator))
