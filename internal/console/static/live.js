@@ -26,15 +26,19 @@ export function keepLive() {
 // refresh returns why the page is out of date, or "".
 async function refresh() {
   const answer = await load(location.href);
-  if (answer.status !== 200 || !answer.response) return "The server does not answer, so this page may be out of date. It keeps trying.";
-  if (new URL(answer.responseURL).pathname !== location.pathname) return "You are signed out, so this page is out of date. Reload it to sign in.";
-  for (const region of document.querySelectorAll("[data-live]")) {
-    const fresh = answer.response.getElementById(region.id);
-    if (fresh) morph(region, fresh);
-  }
+  const regions = [...document.querySelectorAll("[data-live]")].map((old) => [old, answer.response?.getElementById(old.id)]);
+  if (answer.status !== 200 || regions.some(([, fresh]) => !fresh)) return explain(answer);
+  for (const [old, fresh] of regions) morph(old, fresh);
   document.title = answer.response.title;
   document.dispatchEvent(new Event("refreshed"));
   return "";
+}
+
+// explain words an answer that is not this page. A proxy may send a page of its own, with any status.
+function explain({ status, response, responseURL }) {
+  if (status === 200 && new URL(responseURL).pathname !== location.pathname) return "You are signed out, so this page is out of date. Reload it to sign in.";
+  const problem = response?.getElementById("problem");
+  return problem ? `This page is out of date. ${problem.textContent}` : "The server does not answer, so this page may be out of date. It keeps trying.";
 }
 
 // The policy forbids turning strings into markup, so this leaves the parsing to the browser.

@@ -6,6 +6,13 @@ const mostBytes = 128 << 10;
 const mostLines = 2000;
 // How many steps that were unfolded while they ran stay so once they have succeeded.
 const mostLingering = 3;
+// How long a window may take to come, and how long after a failure it is asked for again.
+const patience = 30000;
+const retryAfter = 3000;
+
+class SignedOut extends Error {}
+
+const explain = (error) => (error instanceof SignedOut ? "You are signed out. Reload the page to sign in." : "The output cannot be loaded just now.");
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -22,6 +29,7 @@ class Log {
   #size = 0;
   #busy = false;
   #trouble = "";
+  #retry;
   #text = element("pre", { className: "code run-text", tabIndex: 0, role: "region" });
   #note = element("span", { className: "muted" });
   #back = [this.#button("Start", () => this.#jump({ from: 0 })), this.#button("Earlier", () => this.#earlier())];
@@ -64,16 +72,24 @@ class Log {
   }
 
   #run(act) {
-    this.#busy ||= act().then(() => "", () => "The output cannot be loaded just now.").then((trouble) => {
+    this.#busy ||= act().then(() => "", explain).then((trouble) => {
       this.#trouble = trouble;
       this.#busy = false;
-      if (trouble) this.#describe();
+      if (trouble) this.#tryLater();
       else this.update();
     });
   }
 
+  // The page of a run that has ended no longer refreshes, so nothing else would ask again.
+  #tryLater() {
+    this.#describe();
+    clearTimeout(this.#retry);
+    this.#retry = setTimeout(() => this.#text.isConnected && this.update(), retryAfter);
+  }
+
   async #fetch(query) {
-    const answer = await fetch(`${this.host.dataset.source}?${new URLSearchParams(query)}`);
+    const answer = await fetch(`${this.host.dataset.source}?${new URLSearchParams(query)}`, { signal: AbortSignal.timeout(patience) });
+    if (answer.redirected) throw new SignedOut();
     const { from, to, size, text } = await answer.json();
     this.#size = Math.max(this.#size, size);
     return { from, to, lines: text.split("\n").length - 1, node: element("span", { className: "run-piece" }, text) };
