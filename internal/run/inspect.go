@@ -27,8 +27,16 @@ type Particulars struct {
 	LogBytes int
 }
 
-// Inspect returns the particulars of one of a tenant's runs.
+// Inspect returns the particulars of one of a tenant's runs, or ErrNotFound.
 func Inspect(ctx context.Context, db postgres.Querier, tenant, id uuid.UUID) (p Particulars, err error) {
+	// The state comes first: whoever stops watching a run that has ended must not be left with an earlier status.
+	err = db.QueryRow(ctx, `
+		SELECT state, pool, environment, coalesce(drift_id, 0), cancelled, after_merge, from_fork, findings->'gates', log_bytes
+		FROM runs WHERE tenant_id = $1 AND id = $2`, tenant, id).
+		Scan(&p.State, &p.Place.Pool, &p.Place.Environment, &p.DriftID, &p.Cancelled, &p.AfterMerge, &p.FromFork, &p.Gates, &p.LogBytes)
+	if err != nil {
+		return p, orElse(err, ErrNotFound)
+	}
 	found, err := Find(ctx, db, tenant, id)
 	if err != nil {
 		return p, err
@@ -38,10 +46,7 @@ func Inspect(ctx context.Context, db postgres.Querier, tenant, id uuid.UUID) (p 
 		return p, err
 	}
 	p.Digest = digests[0]
-	err = db.QueryRow(ctx, `
-		SELECT state, pool, environment, coalesce(drift_id, 0), cancelled, after_merge, from_fork, findings->'gates', log_bytes FROM runs WHERE id = $1`, id).
-		Scan(&p.State, &p.Place.Pool, &p.Place.Environment, &p.DriftID, &p.Cancelled, &p.AfterMerge, &p.FromFork, &p.Gates, &p.LogBytes)
-	return p, err
+	return p, nil
 }
 
 // Work is how far a task has come.

@@ -1,6 +1,7 @@
 package runpages_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"stategraph/internal/auth"
 	"stategraph/internal/builder"
 	"stategraph/internal/console/consoletest"
+	"stategraph/internal/postgres"
 	"stategraph/internal/protocol"
 	"stategraph/internal/run"
 	"stategraph/internal/testkit/must"
@@ -55,6 +57,38 @@ func TestARunsPageFollowsItToItsEnd(t *testing.T) {
 	verify.Equal(t, matches(after, `<span class="(\w+">[^<]*)\n</span>`), []string{
 		"replace\">-/&#43; resource {\n      ~ id = 1 -&gt; 2 # forces replacement", `add">      &#43; text = &lt;&lt;-EOT`, `destroy">      - gone = 1`,
 	})
+}
+
+// interrupted calls between after its first statement, and before the second.
+type interrupted struct {
+	postgres.Querier
+	between    func()
+	statements int
+}
+
+func (db *interrupted) next() postgres.Querier {
+	if db.statements++; db.statements == 2 {
+		db.between()
+	}
+	return db.Querier
+}
+
+func (db *interrupted) Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error) {
+	return db.next().Query(ctx, sql, args...)
+}
+
+func (db *interrupted) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
+	return db.next().QueryRow(ctx, sql, args...)
+}
+
+func TestARunThatEndsAsItIsReadIsNotLeftRunning(t *testing.T) {
+	w := newWorld(t)
+	w.queue(w.pull("acme/infra", 2, "Brief"), plan("ann", "app"))
+	a := w.claim()
+	db := &interrupted{Querier: w.Pool, between: func() { a.finish(unchanged) }}
+	if r := must.Get(run.Inspect(t.Context(), db, w.Tenant("acme").ID, a.Run)); !r.State.Active() && r.EndedAt == nil {
+		t.Errorf("the page would stop refreshing while it says %s", r.Status)
+	}
 }
 
 func TestALargeRunShowsWhatIsUrgentFirstAndLittleOfEachPlan(t *testing.T) {
