@@ -54,7 +54,7 @@ func List(ctx context.Context, db postgres.Querier, as Reader, search Search, p 
 	s.require(p.After != "", `(at, id) < (@at, @id)`)
 
 	var found []Record
-	err = s.each(ctx, db, newestFirst, func(r Record) error {
+	err = s.each(ctx, db, newestFirst, repo.Label, func(r Record) error {
 		found = append(found, r)
 		return nil
 	})

@@ -10,8 +10,10 @@ import (
 	"stategraph/internal/audit"
 	"stategraph/internal/page"
 	"stategraph/internal/refusal"
+	"stategraph/internal/repo"
 	"stategraph/internal/testkit/must"
 	"stategraph/internal/testkit/verify"
+	"stategraph/internal/vcs"
 )
 
 // actions lists a search in pages of two.
@@ -69,6 +71,17 @@ func TestANameFindsAMemberByAnyDoor(t *testing.T) {
 	for actor, want := range map[string]string{"Ann": "replan cancel plan", "console:ann": "cancel", "github:ann": "unlock"} {
 		verify.Equal(t, w.actions(t, audit.Reader{Tenant: w.first.Tenant}, audit.Search{Actor: actor}), want)
 	}
+}
+
+func TestARepositorysNameTellsNothingOfOtherTenants(t *testing.T) {
+	w := newWorld(t)
+	name := func() string {
+		return must.Get(audit.List(t.Context(), w.db, audit.Reader{Tenant: w.first.Tenant}, audit.Search{}, page.Request{Size: 1})).Items[0].Repo
+	}
+	must.Get(w.db.Exec(t.Context(), `UPDATE repositories SET path = 'acme/infra', via = 'app-' || forge_id`))
+	verify.Equal(t, name(), "acme/infra")
+	must.Get(repo.Adopt(t.Context(), w.db, w.first.Tenant, "gitlab", vcs.Repo{ID: 3, Path: "acme/infra", Via: "gitlab"}))
+	verify.Equal(t, name(), "app-1:acme/infra")
 }
 
 func day(t time.Time) string { return t.Format(time.DateOnly) }

@@ -77,10 +77,11 @@ const (
 	newestFirst order = "DESC"
 )
 
-func (s selection) each(ctx context.Context, db postgres.Querier, in order, visit func(Record) error) error {
+// each names repositories by label, which is one of package repo's.
+func (s selection) each(ctx context.Context, db postgres.Querier, in order, label string, visit func(Record) error) error {
 	// The best index depends on the values, so the statement is not prepared: a kept plan would not see them.
 	rows, _ := db.Query(ctx, `
-		SELECT a.id, a.at, t.name, coalesce(`+repo.Label+`, ''), a.pull_number, a.commit_id, a.actor, a.action, a.outcome, a.details
+		SELECT a.id, a.at, t.name, coalesce(`+label+`, ''), a.pull_number, a.commit_id, a.actor, a.action, a.outcome, a.details
 		FROM (SELECT * FROM audit_entries WHERE `+strings.Join(s.conditions, " AND ")+` ORDER BY at DESC, id DESC LIMIT nullif(@last::bigint, 0)) a
 			JOIN tenants t ON t.id = a.tenant_id LEFT JOIN repositories r ON r.id = a.repository_id
 		ORDER BY a.at `+string(in)+`, a.id `+string(in), pgx.QueryExecModeCacheDescribe, s.args)
@@ -103,5 +104,5 @@ func (s selection) each(ctx context.Context, db postgres.Querier, in order, visi
 
 // Each calls visit with the entries of all tenants, oldest first. Nothing prunes the record, so it is never held whole.
 func Each(ctx context.Context, db postgres.Querier, f Filter, visit func(Record) error) error {
-	return f.selection().each(ctx, db, oldestFirst, visit)
+	return f.selection().each(ctx, db, oldestFirst, repo.OperatorLabel, visit)
 }

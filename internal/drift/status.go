@@ -39,7 +39,7 @@ type IssueStatus struct {
 // List describes each repository, of any tenant, that has a schedule or a problem.
 func List(ctx context.Context, db postgres.Querier) ([]Status, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT `+repo.Label+`, d.problem, d.failure, r.id FROM drift_syncs d JOIN repositories r ON r.id = d.repository_id
+		SELECT `+repo.OperatorLabel+`, d.problem, d.failure, r.id FROM drift_syncs d JOIN repositories r ON r.id = d.repository_id
 		WHERE d.problem <> '' OR d.failure <> '' OR EXISTS (SELECT FROM drift_schedules WHERE repository_id = r.id AND definition <> '')
 		ORDER BY r.path`)
 	list, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Status])

@@ -14,6 +14,7 @@ import (
 	"stategraph/internal/page"
 	"stategraph/internal/postgres"
 	"stategraph/internal/pull"
+	"stategraph/internal/repo"
 	"stategraph/internal/vcs"
 )
 
@@ -129,7 +130,7 @@ const holders = `
 		FROM lock_overviews o JOIN transactions t ON t.id = o.transaction_id
 			LEFT JOIN runs n ON n.id = t.run_id LEFT JOIN pull_requests q ON q.id = n.pull_id
 		WHERE o.tenant_id = $1)
-	SELECT h.transaction_id, coalesce(` + pull.Label + `, ''), coalesce(h.number, 0), coalesce(p.title, ''), coalesce(p.state, ''),
+	SELECT h.transaction_id, coalesce(` + repo.Label + `, ''), coalesce(h.number, 0), coalesce(p.title, ''), coalesce(p.state, ''),
 		coalesce(h.name, ''), coalesce(h.who, ''), h.since, h.count, to_jsonb(h.locks[:$7::integer]),
 		ARRAY(
 			SELECT number FROM lock_parties

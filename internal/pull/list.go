@@ -36,10 +36,6 @@ type Overview struct {
 	Locks     int
 }
 
-// Label selects the name by which its tenant knows the repository r: the path, qualified if the tenant has it twice.
-const Label = `CASE WHEN EXISTS (SELECT FROM repositories o WHERE o.tenant_id = r.tenant_id AND lower(o.path) = lower(r.path) AND o.via <> r.via)
-	THEN r.via || ':' || r.path ELSE r.path END`
-
 // overtaken is needed because a pull request that has not been refused is not woken by what others lock or apply.
 const overtaken = `p.stand->>'tone' IS NOT DISTINCT FROM '` + string(Due) + `' AND EXISTS (
 	SELECT FROM lock_parties own, jsonb_to_recordset(own.claims) AS claim (key jsonb), jsonb_to_record(claim.key) AS k ("Dir" text, "Workspace" text)
@@ -51,7 +47,7 @@ const overtaken = `p.stand->>'tone' IS NOT DISTINCT FROM '` + string(Due) + `' A
 			SELECT n.ended_at FROM tasks t JOIN runs n ON n.id = t.run_id
 			WHERE (t.repository_id, t.dir, t.workspace) = (p.repository_id, k."Dir", k."Workspace") AND t.end_tick > 0 ORDER BY t.end_tick DESC LIMIT 1)))`
 
-const overviewColumns = `p.id, ` + Label + `, p.number, p.state, p.draft, p.title, p.author, p.url, p.source_branch, p.dest_branch, p.head,
+const overviewColumns = `p.id, ` + repo.Label + `, p.number, p.state, p.draft, p.title, p.author, p.url, p.source_branch, p.dest_branch, p.head,
 	p.stand, p.judged_at, ` + overtaken + `, (SELECT count(*) FROM locks WHERE repository_id = p.repository_id AND holder = p.number)`
 
 func (o *Overview) fields() []any {

@@ -34,8 +34,12 @@ type Repository struct {
 const Columns = `r.id, r.tenant_id, (SELECT name FROM tenants WHERE id = r.tenant_id),
 	r.forge_id, r.path, r.clone_url, r.installation, r.via, r.adopted_at, r.swept_at`
 
-// Label selects what a person calls the repository r: its path, qualified if another installation has it too.
-const Label = `CASE WHEN lower(r.path) IN (SELECT lower(path) FROM repositories GROUP BY 1 HAVING count(DISTINCT via) > 1)
+// Label selects what its tenant calls the repository r: its path, qualified if the tenant has that in two installations.
+const Label = `CASE WHEN (r.tenant_id, lower(r.path)) IN (SELECT tenant_id, lower(path) FROM repositories GROUP BY 1, 2 HAVING count(DISTINCT via) > 1)
+	THEN r.via || ':' || r.path ELSE r.path END`
+
+// OperatorLabel is [Label] among the repositories of all tenants. It would tell a member what paths the others have.
+const OperatorLabel = `CASE WHEN lower(r.path) IN (SELECT lower(path) FROM repositories GROUP BY 1 HAVING count(DISTINCT via) > 1)
 	THEN r.via || ':' || r.path ELSE r.path END`
 
 // Fields returns the scan targets for Columns.
