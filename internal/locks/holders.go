@@ -30,8 +30,10 @@ type Holder struct {
 	Transaction uuid.UUID
 	Repository  string
 	Pull        int
-	Title       string
-	State       vcs.PullState
+	// PullID is the [pull.Ref.ID]. Unlike the name, it tells a repository from a later one with the same path.
+	PullID int64
+	Title  string
+	State  vcs.PullState
 	// Name is the pull request's author, or who began the transaction. Who is what an engine said of itself.
 	Name, Who string
 	Since     time.Time
@@ -130,7 +132,7 @@ const holders = `
 		FROM lock_overviews o JOIN transactions t ON t.id = o.transaction_id
 			LEFT JOIN runs n ON n.id = t.run_id LEFT JOIN pull_requests q ON q.id = n.pull_id
 		WHERE o.tenant_id = $1)
-	SELECT h.transaction_id, coalesce(` + repo.Label + `, ''), coalesce(h.number, 0), coalesce(p.title, ''), coalesce(p.state, ''),
+	SELECT h.transaction_id, coalesce(` + repo.Label + `, ''), coalesce(h.number, 0), coalesce(p.id, 0), coalesce(p.title, ''), coalesce(p.state, ''),
 		coalesce(h.name, ''), coalesce(h.who, ''), h.since, h.count, to_jsonb(h.locks[:$7::integer]),
 		ARRAY(
 			SELECT number FROM lock_parties
@@ -165,7 +167,7 @@ func Holders(ctx context.Context, db postgres.Querier, tenant uuid.UUID, f Filte
 	rows, _ := db.Query(ctx, holders,
 		tenant, f.Repository, f.Kind, f.Text, f.of.Repo.ID, f.of.Number, mostShown, start.Since, start.Key, p.Fetch(), f.transaction)
 	found, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (h Holder, err error) {
-		err = row.Scan(&h.Transaction, &h.Repository, &h.Pull, &h.Title, &h.State, &h.Name, &h.Who, &h.Since, &h.Count, &h.Locks, &h.Waiting, &h.Key)
+		err = row.Scan(&h.Transaction, &h.Repository, &h.Pull, &h.PullID, &h.Title, &h.State, &h.Name, &h.Who, &h.Since, &h.Count, &h.Locks, &h.Waiting, &h.Key)
 		return h, err
 	})
 	if err != nil {

@@ -10,8 +10,10 @@ import (
 	"stategraph/internal/console/consoletest"
 	"stategraph/internal/protocol"
 	"stategraph/internal/pull"
+	"stategraph/internal/repo"
 	"stategraph/internal/testkit/must"
 	"stategraph/internal/testkit/verify"
+	"stategraph/internal/vcs"
 )
 
 const (
@@ -91,6 +93,20 @@ func TestUnlockReleasesOnlyWhatWasShown(t *testing.T) {
 	verify.Equal(t, w.column(`SELECT DISTINCT number::text FROM wakeups JOIN pull_requests p ON p.id = pull_id ORDER BY 1`), "1 2")
 }
 
+func TestUnlockTellsARepositoryFromALaterOneWithItsPath(t *testing.T) {
+	w := newWorld(t)
+	applier := w.Member("acme", auth.Apply)
+	w.open(1)
+	w.claim(1, "deleted")
+	w.repo = must.Get(repo.Adopt(t.Context(), w.Pool, w.repo.Tenant, "github", vcs.Repo{ID: 2, Path: "acme/infra", Via: "github"}))
+	w.open(1)
+	w.claim(1, "living")
+
+	link := attribute(t, applier.Get("/t/acme/locks?q=deleted"), `href="([^"]+/unlock[^"]+)"`)
+	applier.Post(target(t, applier.Get(link).Expect(http.StatusOK, "It releases: deleted")), nil).Follow().Expect(http.StatusOK, "The locks are released")
+	verify.Equal(t, w.column(`SELECT dir FROM locks`), "living")
+}
+
 func TestWhoMayNotActChangesNothing(t *testing.T) {
 	w := newWorld(t)
 	record := w.open(1)
@@ -106,7 +122,7 @@ func TestWhoMayNotActChangesNothing(t *testing.T) {
 	}
 	refuses(reader, http.StatusForbidden, plan+"/cancel", plan+"/replan", unlock)
 	refuses(planner, http.StatusForbidden, apply+"/cancel", unlock)
-	for _, path := range []string{plan + "/cancel", plan + "/replan", unlock, first} {
+	for _, path := range []string{plan + "/cancel", plan + "/replan", unlock, fmt.Sprint(unlock, "&id=", record.ID), first} {
 		refuses(rival, http.StatusNotFound, path, "/t/rival"+path[len("/t/acme"):])
 	}
 	refuses(rival, http.StatusNotFound, fmt.Sprint("/pulls/", record.ID))

@@ -75,25 +75,40 @@ func (p Pages) list(ctx context.Context, c *console.Call) (err error) {
 	return listView.ShowDespite(c, l, err)
 }
 
-// find returns the pull request that the address names.
+// find returns the pull request that the address names. A path names the newest repository to have had it, so the locks
+// of one that was deleted are reached by id.
 func (p Pages) find(ctx context.Context, c *console.Call) (pull.Record, error) {
 	number, err := strconv.Atoi(c.Param("number"))
 	if err != nil || c.Value("repository") == "" {
 		return pull.Record{}, refusal.NotFound.Errorf("a pull request's address needs its number and its repository, as in `pulls/7?repository=acme/infra`")
 	}
-	return pull.Named(ctx, p.Pool, c.Tenant(), c.Value("repository"), number)
+	if c.Value("id") == "" {
+		return pull.Named(ctx, p.Pool, c.Tenant(), c.Value("repository"), number)
+	}
+	record, err := p.withID(ctx, c.Value("id"))
+	if err == nil && (record.Repo.Tenant != c.Tenant() || record.Number != number) {
+		return pull.Record{}, console.ErrNotYours
+	}
+	return record, err
+}
+
+// withID returns a pull request of any tenant.
+func (p Pages) withID(ctx context.Context, text string) (pull.Record, error) {
+	id, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return pull.Record{}, console.ErrNotYours
+	}
+	record, err := pull.Get(ctx, p.Pool, id)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return record, console.ErrNotYours
+	}
+	return record, err
 }
 
 // follow takes a status's link into the pull request's tenant.
 func (p Pages) follow(ctx context.Context, c *console.Call) error {
-	id, err := strconv.ParseInt(c.Param("id"), 10, 64)
+	record, err := p.withID(ctx, c.Param("id"))
 	if err != nil {
-		return console.ErrNotYours
-	}
-	record, err := pull.Get(ctx, p.Pool, id)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return console.ErrNotYours
-	} else if err != nil {
 		return err
 	}
 	if err := c.Enter(ctx, record.Repo.Tenant.String()); err != nil {

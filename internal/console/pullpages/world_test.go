@@ -10,6 +10,7 @@ import (
 
 	"stategraph/dirspace"
 	"stategraph/internal/console/consoletest"
+	"stategraph/internal/console/lockpages"
 	"stategraph/internal/console/pullpages"
 	"stategraph/internal/jobs"
 	"stategraph/internal/orchestrator"
@@ -35,7 +36,7 @@ type world struct {
 func newWorld(t *testing.T) *world {
 	t.Parallel()
 	s := consoletest.New(t)
-	s.Serve(pullpages.Pages{Pool: s.Pool, Desk: orchestrator.Desk{Pool: s.Pool, Jobs: must.Get(jobs.New(s.Pool, s.Log))}})
+	s.Serve(pullpages.Pages{Pool: s.Pool, Desk: orchestrator.Desk{Pool: s.Pool, Jobs: must.Get(jobs.New(s.Pool, s.Log))}}, lockpages.Pages{Pool: s.Pool})
 	in := must.Get(repo.Adopt(t.Context(), s.Pool, s.Tenant("acme").ID, "github", vcs.Repo{ID: 1, Path: "acme/infra", Via: "github"}))
 	return &world{Site: s, t: t, repo: in}
 }
