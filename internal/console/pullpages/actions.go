@@ -180,7 +180,8 @@ func (p Pages) confirmUnlock(ctx context.Context, c *console.Call, of pull.Recor
 func unlockQuestion(h locks.Holder) console.Confirmation {
 	q := console.Confirmation{
 		Question: fmt.Sprintf("Unlock %s #%d?", h.Repository, h.Pull), Button: "Release " + console.Plural(h.Count, "lock"), Items: h.Lines(),
-		Details: []string{"Whatever it has applied stays as it is, and another pull request's plan may then undo that. A later apply or merge locks again."},
+		Details: []string{"Whatever it has applied stays as it is, and another pull request's apply may then undo that. " +
+			"So may a drift schedule that reconciles, with nobody's review. A later apply or merge locks again."},
 	}
 	if len(h.Waiting) > 0 {
 		numbers := make([]string, len(h.Waiting))

@@ -73,7 +73,8 @@ func TestUnlockReleasesOnlyWhatWasShown(t *testing.T) {
 	applier.Get(unlock).Expect(http.StatusConflict, "holds no locks")
 	w.claim(1, consoletest.Markup)
 	w.claim(2, consoletest.Markup)
-	shown := applier.Get(unlock).Expect(http.StatusOK, "planned again, and not applied: #2.", "It releases: "+consoletest.Markup+" Release 1 lock")
+	shown := applier.Get(unlock).Expect(http.StatusOK,
+		"a drift schedule that reconciles", "planned again, and not applied: #2.", "It releases: "+consoletest.Markup+" Release 1 lock")
 	applier.Post(unlock, nil).Expect(http.StatusConflict, "since you looked")
 
 	w.claim(1, consoletest.Markup, "net")
