@@ -28,7 +28,7 @@ test: ## Run the tests, the end-to-end scenarios included
 system: ## Check conformance to GitHub's API, use the console in Chromium, play the rest of the scenarios, and drift, on GitLab, then test the graph engine's pitfalls
 	@scripts/setup $(TEST_TOOLS) octokit chromium
 	go test -tags system -count=1 ./e2e/conformance
-	go test -tags system -count=1 -p 1 ./e2e/browser
+	go test -tags system -count=1 -p 1 -timeout 20m ./e2e/browser ./e2e/console ./internal/console/runpages
 	go test -tags system -count=1 -timeout 20m -run '^TestSystem' ./e2e
 	go test -count=1 -timeout 20m ./e2e/drift -forge gitlab
 	go test -tags system -count=1 -timeout 20m -parallel 4 ./e2e/pitfalls
@@ -39,7 +39,7 @@ lint: ## Run go vet and golangci-lint
 	golangci-lint run --allow-serial-runners ./...
 
 bench: ## Run the benchmarks, one package at a time
-	@scripts/setup git postgres tofu
+	@scripts/setup git postgres tofu chromium
 	go test -p 1 -timeout 30m -run '^$$' -bench . -benchtime $(BENCHTIME) ./bench/... ./dirspace/... ./internal/query
 
 soak: ## Fuzz each target for FUZZTIME, then run every test, the slow ones included, three times under the race detector

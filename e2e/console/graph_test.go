@@ -24,7 +24,7 @@ func TestExploringAGraph(t *testing.T) {
 	w.apply(w.plan("Add a network", sandbox.Files{"network/main.tf": network}), "Apply succeeded")
 	tab := w.visit()
 	tab.Follow("States")
-	tab.Follow("acme/infra/network")
+	tab.Follow("acme/infra//network")
 	tab.Follow("Graph")
 
 	const width = `() => document.querySelector("main svg").getBoundingClientRect().width`
@@ -47,5 +47,5 @@ func TestExploringAGraph(t *testing.T) {
 	tab.Submit()
 	tab.See("nothing that depends on it")
 	tab.Follow("Details")
-	tab.See("terraform_data.bucket", "logs", "Run of #1")
+	tab.See("terraform_data.bucket", "logs", "added by developer")
 }

@@ -43,7 +43,7 @@ func TestUnlockingFreesTheWaiter(t *testing.T) {
 	tab.See("unlock")
 	tab.Follow("Pull requests")
 	tab.Follow("Add a public subnet")
-	tab.See("can be applied")
+	tab.See("ready to apply")
 	tab.SeeNo("locked by #1")
 }
 

@@ -45,6 +45,7 @@ func TestMarkupStaysText(t *testing.T) {
 	shows("plan", "title", "attribute")
 	tab.Follow("Runs")
 	tab.Follow("apply title")
+	tab.Click("apply")
 	shows("apply", "log")
 	tab.Follow("acme/infra #1")
 	shows("pull", "title", "branch")

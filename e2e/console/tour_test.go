@@ -67,7 +67,7 @@ func (tr *tour) inspect(name string) {
 }
 
 var (
-	ids      = regexp.MustCompile(`/([0-9]+|[0-9a-f-]{36})\b`)
+	ids      = regexp.MustCompile(`/([0-9a-f-]{36}|[0-9]+)\b`)
 	nonWords = regexp.MustCompile(`\W+`)
 )
 
@@ -162,7 +162,7 @@ func TestTourOfTheDemo(t *testing.T) {
 	tab.See("drifted")
 	tr.inspect("drift")
 	tab.Follow("States")
-	tab.Follow("example/platform/network")
+	tab.Follow("example/platform//network")
 	tab.Follow("Graph")
 	tr.inspect("graph")
 	tab.Follow("terraform_data.internet_gateway")
@@ -180,11 +180,6 @@ func TestTourOfTheDemo(t *testing.T) {
 		demo.keepsStrangersOut(http.MethodGet, link.RequestURI())
 		if !slices.ContainsFunc(routes, func(r route) bool { return r.serves(link) }) {
 			t.Errorf("none of the sections that these tests list serves %s", link)
-		}
-	}
-	for _, r := range routes {
-		if r.method == http.MethodGet && !slices.ContainsFunc(tr.seen, r.serves) {
-			t.Logf("unseen %s", r.path)
 		}
 	}
 }
