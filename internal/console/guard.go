@@ -47,6 +47,10 @@ func (s *console) setHeaders(h http.Header) {
 	h.Set("Cross-Origin-Resource-Policy", "same-origin")
 	// Not no-referrer, which would blank the Origin of the console's own forms.
 	h.Set("Referrer-Policy", "same-origin")
+	if s.secure() {
+		// For a year, and not for subdomains, which may be other people's.
+		h.Set("Strict-Transport-Security", "max-age=31536000")
+	}
 }
 
 // serve takes a call through the checks that every route has.

@@ -136,7 +136,11 @@ func TestCookiesAndHeadersAreStrict(t *testing.T) {
 			t.Errorf("the policy is %q", policy)
 		}
 		verify.Equal(t, p.Header.Get("Cache-Control"), "no-store")
+		verify.Equal(t, p.Header.Get("Strict-Transport-Security"), "max-age=31536000")
 	}
+
+	site.URL = "http://127.0.0.1:8080"
+	verify.Equal(t, site.Serve().Stranger().Get("/nowhere").Header.Get("Strict-Transport-Security"), "")
 }
 
 func TestSigningOutEndsTheSessionOnTheServer(t *testing.T) {
