@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"stategraph/internal/auth"
 	"stategraph/internal/console"
 	"stategraph/internal/diag"
@@ -22,12 +24,22 @@ const (
 	tripTime = 15 * time.Minute
 	// maxNext keeps that cookie within the 4 KiB that a browser stores.
 	maxNext = 2800
+
+	// Anyone can come back with a made-up code, and the server then calls the provider as its client. These keep a
+	// flood from using up the provider's limits, which other programs share. They hold for each provider and server.
+	returnsPerSecond = 5
+	returnBurst      = 200
 )
 
 // trip takes a browser to one provider and back.
 type trip struct {
 	Pages
 	provider idp.Provider
+	returns  *rate.Limiter
+}
+
+func (p Pages) tripTo(provider idp.Provider) trip {
+	return trip{Pages: p, provider: provider, returns: rate.NewLimiter(returnsPerSecond, returnBurst)}
 }
 
 func (t trip) callback(c *console.Call) string {
@@ -51,9 +63,12 @@ func (t trip) leave(ctx context.Context, c *console.Call) error {
 func (t trip) comeBack(ctx context.Context, c *console.Call) error {
 	secret, next, _ := strings.Cut(c.Cookie(tripCookie), " ")
 	attempt, page := idp.Attempt{Secret: secret, Callback: t.callback(c)}, t.choices(c, next)
-	// The cookie stays until this has passed, so that another site cannot spoil a sign-in that is under way.
+	// The cookie stays until these have passed, so that neither another site nor a flood spoils a sign-in that is under way.
 	if !attempt.Owns(c.Value("state")) {
 		return choice.ShowDespite(c, page, refusal.Unauthenticated.Errorf("this sign-in is over, took too long, or began in another tab or at another address: try again"))
+	}
+	if !t.returns.Allow() {
+		return choice.ShowDespite(c, page, refusal.Busy.Errorf("too many sign-ins with %s are under way: reload this page in a moment", t.provider.Label()))
 	}
 	c.SetCookie(tripCookie, "", 0)
 

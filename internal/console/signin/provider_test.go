@@ -124,6 +124,21 @@ func TestAFailureIsShownWithoutItsDetailsAndCanBeTriedAgain(t *testing.T) {
 	}
 }
 
+func TestMadeUpCodesAreSlowedAndOtherWaysInStayOpen(t *testing.T) {
+	w := newWorld(t)
+	w.add(carol.Name)
+	v := w.Stranger()
+	var page consoletest.Page
+	for i := 0; i < 2000 && page.Status != http.StatusTooManyRequests; i++ {
+		page = v.Get("/sign-in/github/callback?code=made-up&state=" + queryOf(location(v.Get("/sign-in/github"))).Get("state"))
+	}
+	page.Expect(http.StatusTooManyRequests, "Too many sign-ins with GitHub", "reload this page")
+	verify.Equal(t, page.Header.Values("Set-Cookie"), nil)
+
+	member, _ := w.signIn("oidc", carol)
+	verify.Equal(t, who(member), "carol@example.com")
+}
+
 func TestSigningUpGivesAStrangerOneTenantAndAMemberNone(t *testing.T) {
 	w := newWorld(t, func(p *signin.Pages) { p.SignUp = true })
 	v := w.Stranger()

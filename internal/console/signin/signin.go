@@ -44,7 +44,7 @@ func (p Pages) Routes() []console.Route {
 		{Method: http.MethodPost, Path: "/sign-in/link", Scope: console.Public, Handle: p.redeem},
 	}
 	for _, provider := range p.Providers {
-		t, path := trip{Pages: p, provider: provider}, "/sign-in/"+provider.ID()
+		t, path := p.tripTo(provider), "/sign-in/"+provider.ID()
 		routes = append(routes,
 			// A link rather than a form, since the policy would keep a form from being sent on to another site.
 			console.Route{Method: http.MethodGet, Path: path, Scope: console.Public, Handle: t.leave},
