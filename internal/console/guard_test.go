@@ -66,7 +66,17 @@ func TestAStrangerIsSentToSignInAndBack(t *testing.T) {
 		got := site.Stranger().Get(path).Expect(http.StatusSeeOther).Lacks("first")
 		verify.Equal(t, got.Header.Get("Location"), "/sign-in?next="+url.QueryEscape(path))
 	}
-	verify.Equal(t, site.Stranger().Post("/t/acme/note", text("mine")).Header.Get("Location"), "/sign-in")
+	for from, want := range map[string]string{
+		site.URL + "/t/acme/note?a=1":    "/sign-in?next=%2Ft%2Facme%2Fnote%3Fa%3D1&unsent=true",
+		site.URL + ".example.org/t/acme": "/sign-in?unsent=true",
+		"https://example.org/t/acme":     "/sign-in?unsent=true",
+		"":                               "/sign-in?unsent=true",
+	} {
+		v := site.Stranger()
+		v.Header.Set("Referer", from)
+		verify.Equal(t, v.Post("/t/acme/note", text("mine")).Header.Get("Location"), want)
+		verify.Equal(t, v.Post("/sign-out", nil).Header.Get("Location"), "/sign-in")
+	}
 	verify.Equal(t, n.text, "first")
 }
 

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"net/http"
 	"net/url"
 	"path"
 	"strconv"
@@ -41,6 +42,23 @@ func (c *Call) PullLink(repository string, number int) Link {
 
 // Here is the address that was asked for.
 func (c *Call) Here() Link { return Link(c.site.public.EscapedPath() + c.Request.URL.RequestURI()) }
+
+// signInLink leads through the sign-in page and back. A form cannot be sent again from there, so its visitor is told
+// that nothing was done, and returns to the page that had it.
+func (c *Call) signInLink(r Route) Link {
+	to, back := c.Root("sign-in"), c.Here()
+	switch {
+	case r.Method == http.MethodGet:
+	case r.Scope == InTenant:
+		to, back = to.With("unsent", "true"), c.Local(strings.TrimPrefix(c.Request.Referer(), c.Absolute("")))
+	default: // signing out
+		return to
+	}
+	if back == c.Root() {
+		return to
+	}
+	return to.With("next", string(back))
+}
 
 // Absolute is a link as another site must have it.
 func (c *Call) Absolute(l Link) string {

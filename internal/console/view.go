@@ -81,11 +81,7 @@ func (c *Call) fail(r Route, err error) {
 		c.site.Log.Error("a console page failed", "method", r.Method, "route", r.Path, "error", err)
 	}
 	if kind == refusal.Unauthenticated && r.Scope != Public {
-		to := c.Root("sign-in")
-		if r.Method == http.MethodGet && c.Here() != c.Root() {
-			to = to.With("next", string(c.Here()))
-		}
-		_ = c.Redirect(to) // It cannot fail.
+		_ = c.Redirect(c.signInLink(r)) // It cannot fail.
 		return
 	}
 	c.Writer.Header().Del("Content-Disposition")

@@ -21,8 +21,9 @@ func TestALinkOpenedByHandSignsInOnce(t *testing.T) {
 	verify.Equal(t, location(v.Get(link+"&next=/runs/1")), "/runs/1")
 	verify.Equal(t, who(v), "admin")
 
-	late.Get(link).Expect(http.StatusUnauthorized, "This link has been used", "stategraph console")
+	late.Get(link).Expect(http.StatusUnauthorized, "This link has been used", "stategraph console").Lacks("Go on as")
 	verify.Equal(t, who(late), "")
+	v.Get(link).Expect(http.StatusUnauthorized, "This link has been used", "Go on as admin")
 	verify.Equal(t, w.log.String(), "")
 }
 
@@ -64,6 +65,7 @@ func TestALinkAsksBeforeItReplacesAnotherSession(t *testing.T) {
 
 func TestThePageWithoutProvidersSaysHowToGetALink(t *testing.T) {
 	w := newWorld(t, func(p *signin.Pages) { p.Providers = nil })
-	w.Stranger().Get("/sign-in").Expect(http.StatusOK, "stategraph console", "can set up sign-in").Lacks("Sign in with")
+	w.Stranger().Get("/sign-in").Expect(http.StatusOK, "stategraph console", "can set up sign-in").Lacks("Sign in with", "reload", "nothing was done")
+	w.Stranger().Get("/sign-in?next=/runs/1&unsent=true").Expect(http.StatusOK, "nothing was done", "reload this one to go on")
 	w.Stranger().Get("/sign-in/oidc").Expect(http.StatusNotFound)
 }

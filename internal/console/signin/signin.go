@@ -23,6 +23,8 @@ type choices struct {
 	Next console.Link
 	// Stranger is the name of an account that has proved itself, and is no member.
 	Stranger string
+	// User is whom the browser is signed in as already, or "".
+	User string
 }
 
 var choice = console.NewView[choices](files, "signin.html")
@@ -62,7 +64,7 @@ func (p Pages) choose(_ context.Context, c *console.Call) error {
 }
 
 func (p Pages) choices(c *console.Call, next string) choices {
-	all := choices{Providers: p.Providers, SignUp: p.SignUp}
+	all := choices{Providers: p.Providers, SignUp: p.SignUp, User: c.Principal.User}
 	if to := c.Local(next); to != c.Root() {
 		all.Next = to
 	}
