@@ -30,23 +30,28 @@ func TestMembersAndKeysAreForAdmins(t *testing.T) {
 
 func TestMembers(t *testing.T) {
 	w := newWorld(t)
-	put := func(name, role string) consoletest.Page {
+	add := func(name, role string) consoletest.Page {
 		return w.admin.Post(base+"/members", url.Values{"name": {name}, "role": {role}})
+	}
+	save := func(name, role string) consoletest.Page {
+		return w.admin.Post(base+"/members", url.Values{"name": {name}, "role": {role}, "listed": {"true"}})
 	}
 	role := func() (auth.Capability, error) {
 		m, err := w.Auth.Member(t.Context(), w.Tenant("labs").ID, "carol+ops@example.com")
 		return m.Role, err
 	}
-	put("Carol+ops@example.com", "read").Follow().Expect(http.StatusOK, "carol+ops@example.com has the role read").Lacks("shop-admin")
-	put("carol+ops@example.com", "apply").Expect(http.StatusSeeOther)
-	put(consoletest.Markup, "read").Expect(http.StatusBadRequest, "cannot name a user")
-	put("labs-admin", "read").Expect(http.StatusConflict, "ask another admin")
+	add("Carol+ops@example.com", "read").Follow().Expect(http.StatusOK, "carol+ops@example.com has the role read").Lacks("shop-admin")
+	save("carol+ops@example.com", "apply").Expect(http.StatusSeeOther)
+	add("CAROL+ops@example.com", "read").Expect(http.StatusConflict, "is a member already, with the role apply")
+	add(consoletest.Markup, "read").Expect(http.StatusBadRequest, "cannot name a user")
+	save("labs-admin", "read").Expect(http.StatusConflict, "ask another admin")
 
 	const remove = "/settings/members/remove?name=carol%2Bops%40example.com"
 	w.admin.Get("/t/labs"+remove).Expect(http.StatusOK, "Remove carol+ops@example.com from labs?")
 	w.neighbour.Post("/t/shop"+remove, nil).Expect(http.StatusNotFound)
 	verify.Equal(t, must.Get(role()), auth.Apply)
 	w.admin.Post("/t/labs"+remove, nil).Follow().Expect(http.StatusOK, "is no longer a member")
+	save("carol+ops@example.com", "admin").Expect(http.StatusNotFound, "has no member", "Add a member")
 	verify.Equal(t, refusal.KindOf(verify.ErrOf(role())), refusal.NotFound)
 }
 
