@@ -20,6 +20,12 @@ func (w *connected) token() string {
 	return must.Get(w.service.List(w.t.Context()))[0].Credentials.Token
 }
 
+// audited lists who did what to the installation.
+func (w *connected) audited() []string {
+	rows, _ := w.Pool.Query(w.t.Context(), `SELECT actor || ' ' || action FROM audit_entries WHERE details->>'subject' = 'research' ORDER BY 1`)
+	return must.Get(pgx.CollectRows(rows, pgx.RowTo[string]))
+}
+
 func TestARefusedTokenIsReplaced(t *testing.T) {
 	onBothForges(t, func(t *testing.T, w *connected) {
 		old := w.forge.Token()
@@ -32,6 +38,7 @@ func TestARefusedTokenIsReplaced(t *testing.T) {
 		w.admin.Post(research, url.Values{"secret": {old}}).Expect(http.StatusBadRequest, "Nothing was stored").Lacks(secrets...)
 		w.admin.Post(research, url.Values{"secret": {w.forge.Token()}}).Follow().Expect(http.StatusOK, "are replaced").Lacks("Its work waits")
 		verify.Equal(t, w.token(), w.forge.Token())
+		verify.Equal(t, w.audited(), []string{"(server) installation-add", "labs-admin installation-change"})
 
 		must.Do(w.inbox.Installations.Refresh(t.Context()))
 		must.Do(w.inbox.Release(t.Context()))
@@ -54,8 +61,7 @@ func TestOnlyItsOwnAdminChangesAnInstallation(t *testing.T) {
 	verify.Equal(t, w.token(), old)
 
 	w.admin.Post(research+"/remove", nil).Follow().Expect(http.StatusOK, "research is removed", "No forge is connected")
-	rows, _ := w.Pool.Query(t.Context(), `SELECT actor || ' ' || action FROM audit_entries WHERE details->>'subject' = 'research' ORDER BY 1`)
-	verify.Equal(t, must.Get(pgx.CollectRows(rows, pgx.RowTo[string])), []string{"(server) installation-add", "labs-admin installation-remove"})
+	verify.Equal(t, w.audited(), []string{"(server) installation-add", "labs-admin installation-remove"})
 }
 
 func TestTheServersOwnInstallationIsOnlyShown(t *testing.T) {
