@@ -45,6 +45,7 @@ func TestTheManifest(t *testing.T) {
 		action, _, _ := strings.Cut(find(page, `dialog" method="post" action="([^"]+)"`), "?state=")
 		verify.Equal(t, action, form+"/settings/apps/new")
 		verify.Equal(t, strings.HasSuffix(page.Header.Get("Content-Security-Policy"), "form-action 'self' "+form), true)
+		verify.Equal(t, find(operator.Get(find(page, `href="([^"]+)">Go back`)), `name="name" value="([^"]+)"`), "apps")
 
 		var manifest map[string]any
 		must.Do(json.Unmarshal([]byte(find(page, `name="manifest" value="([^"]+)"`)), &manifest))

@@ -79,6 +79,7 @@ func TestAKeyIsShownOnceAndRevoked(t *testing.T) {
 	w.admin.Post("/t/labs"+revoke, nil).Follow().Expect(http.StatusOK, "is revoked", "by labs-admin").Lacks(revoke)
 	verify.Equal(t, refusal.KindOf(verify.ErrOf(w.Auth.Authenticate(t.Context(), secret))), refusal.Unauthenticated)
 
+	w.As(w.Operator).Get("/t/default/settings/keys/"+w.Operator.Key.ID.String()+"/revoke").Expect(http.StatusOK, "you lose yours too", "admin reset-key")
 	other := w.Member("default", auth.Admin)
 	other.Get("/t/default/settings/keys").Expect(http.StatusOK, "admin.key").Lacks("/revoke")
 	other.Post("/t/default/settings/keys/"+w.Operator.Key.ID.String()+"/revoke", nil).Expect(http.StatusForbidden)

@@ -72,6 +72,9 @@ func (p Pages) revokeKey(ctx context.Context, c *console.Call) error {
 	if id == c.Principal.Key.ID {
 		details = append(details, "You signed in with this key, so you lose yours too.")
 	}
+	if key.Operator {
+		details = append(details, "If no operator's key is left, only `stategraph admin reset-key` on the server's machine can make another.")
+	}
 	return confirm(c, console.Confirmation{
 		Question: "Revoke the key " + key.Name + "?", Details: details, Button: "Revoke the key", Back: c.Link("settings", "keys"),
 	}, "The key "+key.Name+" is revoked.", func() error {
