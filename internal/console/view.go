@@ -63,6 +63,8 @@ type Confirmation struct {
 	Details, Items []string
 	Button         string
 	Back           Link
+	// Harmless is for an action that takes nothing away, whose button is not red.
+	Harmless bool
 }
 
 var confirmation = NewView[Confirmation](templates, "templates/confirm.html")

@@ -95,12 +95,12 @@ func TestSchedulesShowWhatMostNeedsALookFirst(t *testing.T) {
 		"Plans the dirspaces that match staging weekly, from 23:00 CET to 04:00 CET. Applies what has drifted.",
 		"Plans every dirspace daily. Applies nothing. Opens an issue for each dirspace. Last run 3 hours ago Next run in 5 hours",
 		"1 failed, 1 drifted, 1 skipped, 50 without drift", "issues are switched off",
-		consoletest.Markup+":default <blink>No credentials plan failed app:default drifted +2 to add −1 to destroy 4 Mar 2020 Issue #9 "+
-			"locked:default Skipped: a pull request has locked it (#7) skipped All 53 dirspaces",
+		consoletest.Markup+" <blink>No credentials plan failed app drifted +2 to add −1 to destroy 4 Mar 2020 Issue #9 "+
+			"locked Skipped: a pull request has locked it (#7) skipped All 53 dirspaces",
 	).Lacks("removed", "clean-", "the whole plan", "Run now")
 	verify.Equal(t, strings.Contains(p.Body, `href="https://example.com/acme/infra/issues/9"`), true)
 
-	first := reader.Get(watch).Expect(http.StatusOK, "app:default")
+	first := reader.Get(watch).Expect(http.StatusOK, "app drifted")
 	second := reader.Get(nextPage.FindStringSubmatch(first.Body)[1]).Expect(http.StatusOK)
 	verify.Equal(t, []int{strings.Count(first.Text(), "clean-"), strings.Count(second.Text(), "clean-")}, []int{47, 3})
 	reader.Get(removed).Expect(http.StatusNotFound)
@@ -174,7 +174,7 @@ func TestCancellingAPlan(t *testing.T) {
 		verify.Equal(t, planner.Post(cancel, nil).Expect(http.StatusSeeOther).Header.Get("Location"), strings.TrimSuffix(strings.Replace(cancel, "/drift", "", 1), "/cancel"))
 	}
 	w.expect(runStates, "aborted f Withdrawn: console:acme-plan cancelled the run")
-	planner.Get(repair).Expect(http.StatusOK, "cancelled by console:acme-plan", "app:default Skipped: console:acme-plan cancelled the run")
+	planner.Get(repair).Expect(http.StatusOK, "cancelled by console:acme-plan", "app Skipped: console:acme-plan cancelled the run")
 	w.audited("console:acme-plan cancel allowed")
 }
 

@@ -118,7 +118,7 @@ func cancelQuestion(t run.Target, of pull.Overview) (console.Confirmation, error
 
 func replanQuestion(t run.Target, of pull.Overview) (console.Confirmation, error) {
 	return console.Confirmation{
-		Question: "Plan " + nameOf(of) + " again?", Button: "Plan again",
+		Question: "Plan " + nameOf(of) + " again?", Button: "Plan again", Harmless: true,
 		Details: []string{
 			fmt.Sprintf("It plans these dirspaces on the destination's tip, but only if the head is still `%.7s`. The new plans replace those that are there.", t.Head),
 			"Nothing is then applied or merged by itself until someone comments `stategraph plan` or `stategraph apply`, pushes or merges.",
