@@ -47,8 +47,7 @@ func (s *Store) remove(ctx context.Context, tx pgx.Tx, st State, by Author) (uui
 		return id, err
 	}
 	_, err = tx.Exec(ctx, `
-		WITH locators AS (DELETE FROM state_locators WHERE state_id = $1), secrets AS (DELETE FROM state_secrets WHERE state_id = $1),
-			records AS (DELETE FROM nodes WHERE state_id = $1)
+		WITH locators AS (DELETE FROM state_locators WHERE state_id = $1), records AS (DELETE FROM nodes WHERE state_id = $1)
 		UPDATE states SET deleted_at = now() WHERE id = $1`, st.ID)
 	return id, err
 }

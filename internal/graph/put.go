@@ -122,11 +122,11 @@ func (s *Store) rowsOf(ctx context.Context, tx pgx.Tx, st State, f *tfstate.File
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := s.secretsOf(ctx, tx, st)
+	kept, err := s.secretsOf(ctx, tx, st)
 	if err != nil {
 		return nil, err
 	}
-	return s.newContent(st, f, reads, earlier)
+	return s.newContent(st, f, reads, kept.Current)
 }
 
 // compare also reports whether the rows are what the state already holds.

@@ -128,6 +128,30 @@ func TestNoSecretShowsEvenFromBeforeItWasKnownAsOne(t *testing.T) {
 	w.Get("/t/acme/states?q=hush-third").Expect(ok, "No instance matches")
 }
 
+func TestWhatHistoryHasMaskedStaysMasked(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	// A pin is too short to be sought elsewhere, so only its place gives it away.
+	db := func(conf tf.Object, marked string) tf.Object {
+		i := tf.Instance(tf.Object{"conf": conf})
+		i["sensitive_attributes"] = [][]tf.Object{{{"type": "get_attr", "value": "conf"}, {"type": "get_attr", "value": marked}}}
+		return tf.Resource("t.db", i)
+	}
+	state, first := w.put("app", tf.File(1, nil, thing("t.db", tf.Object{"conf": tf.Object{"pin": "hush"}}), thing("t.gone", tf.Object{"script": "run hush-1234 now"})))
+	w.put("app", tf.File(2, nil, db(tf.Object{"pin": "hush"}, "pin"), thing("random_password.p", tf.Object{"result": "hush-1234"})))
+	staysMasked := func() {
+		t.Helper()
+		for _, path := range []string{first, state + "/instance?address=t.db", state + "/instance?address=t.gone"} {
+			w.Get(path).Expect(ok, "(sensitive)").Lacks("hush")
+		}
+	}
+	staysMasked()
+	w.put("app", tf.File(3, nil, db(tf.Object{"code": "other"}, "code")))
+	staysMasked()
+	must.Get(w.store.Delete(t.Context(), w.state("app"), true, graph.Author{Name: "bob"}))
+	staysMasked()
+}
+
 func TestHugeValuesAreBounded(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
