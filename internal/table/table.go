@@ -2,8 +2,8 @@
 package table
 
 import (
+	"bufio"
 	"cmp"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"regexp"
@@ -51,28 +51,39 @@ func Visible(text string) string {
 }
 
 var (
-	formula = regexp.MustCompile(`^(\s*[=+\-@＝＋－＠]|[\t\r])`)
+	// A spreadsheet may trim any space or invisible character before it looks at a cell.
+	formula = regexp.MustCompile(`^([\pZ\pC]*[=+\-@＝＋－＠]|[\t\r])`)
 	number  = regexp.MustCompile(`^-\d+(\.\d+)?([eE][-+]?\d+)?$`)
 )
 
 // WriteCSV writes RFC 4180. A cell that a spreadsheet would run as a formula gets an apostrophe before it.
 // Without a header it writes only the rows, so a long table can be written in parts.
 func (t Table) WriteCSV(w io.Writer) error {
-	out, rows := csv.NewWriter(w), t.Rows
+	out, rows := bufio.NewWriter(w), t.Rows
 	if t.Header != nil {
 		rows = append([][]string{t.Header}, rows...)
 	}
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			if cells[i] = cell; formula.MatchString(cell) && !number.MatchString(cell) {
-				cells[i] = "'" + cell
-			}
+			cells[i] = csvCell(cell)
 		}
-		if err := out.Write(cells); err != nil {
+		// Readers skip a blank line, which would lose a row of one empty cell.
+		if _, err := out.WriteString(cmp.Or(strings.Join(cells, ","), `""`) + "\n"); err != nil {
 			return err
 		}
 	}
-	out.Flush()
-	return out.Error()
+	return out.Flush()
+}
+
+// csvCell also quotes a semicolon or a tab, which encoding/csv cannot be made to do. A spreadsheet may split there
+// too, and what follows would start a cell of its own.
+func csvCell(text string) string {
+	if formula.MatchString(text) && !number.MatchString(text) {
+		text = "'" + text
+	}
+	if strings.ContainsAny(text, ",;\t\"\r\n") || text != strings.TrimSpace(text) {
+		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
 }

@@ -18,5 +18,11 @@ func TestACellCannotForgeARowOrSteerATerminal(t *testing.T) {
 func TestACellCannotStartAFormula(t *testing.T) {
 	var out strings.Builder
 	must.Do(table.Table{Header: []string{"=h"}, Rows: [][]string{{"=1+1"}, {" @x"}, {"+1"}, {"-1+2"}, {"\tx"}, {"-1.5e3"}, {"a,\"b\"\n=c"}}}.WriteCSV(&out))
-	verify.Equal(t, out.String(), "'=h\n'=1+1\n' @x\n'+1\n'-1+2\n'\tx\n-1.5e3\n\"a,\"\"b\"\"\n=c\"\n")
+	verify.Equal(t, out.String(), "'=h\n'=1+1\n' @x\n'+1\n'-1+2\n\"'\tx\"\n-1.5e3\n\"a,\"\"b\"\"\n=c\"\n")
+}
+
+func TestNoReaderFindsAFormulaWithinACellOrLosesARow(t *testing.T) {
+	var out strings.Builder
+	must.Do(table.Table{Rows: [][]string{{"a;=1", "b\t=2"}, {"\u00a0=3", "\ufeff=4"}, {"", ""}, {""}}}.WriteCSV(&out))
+	verify.Equal(t, out.String(), "\"a;=1\",\"b\t=2\"\n'\u00a0=3,'\ufeff=4\n,\n\"\"\n")
 }
