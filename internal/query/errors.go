@@ -31,11 +31,13 @@ const (
 	limitExceeded         = "53400"
 	// notUpdatable is what a write to one of the views meets first.
 	notUpdatable = "55000"
+	// unclassified is for bugs, but is also what functions such as xpath raise for a bad argument.
+	unclassified = "XX000"
 	// tooComplexClass holds the limits that are built into PostgreSQL.
 	tooComplexClass = "54"
 )
 
-// faultClasses are not a query's doing: the connection, conflicts, resources, the operator, the system and bugs.
+// faultClasses are not a query's doing: the connection, conflicts, resources, the operator, the system and corruption.
 var faultClasses = []string{"08", "40", "53", "57", "58", "XX"}
 
 const (
@@ -78,7 +80,7 @@ func (s *Service) explain(ctx context.Context, stmt statement, failed *statement
 		kind, hint = refusal.Forbidden, onlyReads
 	case e.Code == outOfMemory || e.Code == limitExceeded || strings.HasPrefix(e.Code, tooComplexClass):
 		kind, hint = refusal.TooLarge, "make the query smaller or simpler"
-	case slices.ContainsFunc(faultClasses, func(class string) bool { return strings.HasPrefix(e.Code, class) }):
+	case e.Code != unclassified && slices.ContainsFunc(faultClasses, func(class string) bool { return strings.HasPrefix(e.Code, class) }):
 		// The message may quote a tenant's data, which is not for the server's log.
 		return fmt.Errorf("the database failed with SQLSTATE %s in %s; its own log says more", e.Code, e.Routine)
 	case e.Code == undefinedTable:

@@ -78,6 +78,7 @@ func TestMistakesAreExplained(t *testing.T) {
 		`SELECT 1 /* a; b`:                         `unterminated /* comment`,
 		`SELECT 1 / (serial - serial) FROM states`: `division by zero`,
 		`SELECT repeat('x', 9999)::int`:            `xxx...`,
+		`SELECT acldefault('x', 1)`:                `unrecognized`,
 		`SELECT $1::int`:                           `parameters`,
 		" -- nothing\n;":                           `empty`,
 		"S\x00E\x00":                               `UTF-8`,
