@@ -25,6 +25,9 @@ func (s *sketch) drawFolder() error {
 		return refusal.NotFound.Errorf("the state has nothing in %s", diag.Quote(s.Folder))
 	}
 	groups := s.fold(s.inReadingOrder(members, inside), len(Trail(s.Folder)))
+	if s.Selection != nil && len(groups) > PageSize {
+		groups = s.relatedFirst(groups)
+	}
 	if s.Skip < 0 || s.Skip > 0 && s.Skip >= len(groups) {
 		return refusal.NotFound.Errorf("the graph has no such page")
 	}
@@ -53,6 +56,19 @@ func (s *sketch) inReadingOrder(members []int, inside []bool) (ordered []int) {
 		}
 	}
 	return ordered
+}
+
+// relatedFirst brings what the selection marks to the first pages, since that is what the folder was opened to see.
+func (s *sketch) relatedFirst(groups []group) []group {
+	byRole := make([][]group, len(precedence))
+	for _, g := range groups {
+		first := len(precedence) - 1
+		for _, n := range g.resources {
+			first = min(first, slices.Index(precedence, s.Selection.markOf(n).role))
+		}
+		byRole[first] = append(byRole[first], g)
+	}
+	return slices.Concat(byRole...)
 }
 
 // fold groups the resources of a folder, which lies at a depth, as little as will fit a page: not at all, by module,

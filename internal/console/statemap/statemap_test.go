@@ -217,3 +217,15 @@ func TestOtherStatesAreDrawnOnEitherSide(t *testing.T) {
 		"listed 2 affected outside <t.vpc <t.vpc",
 	})
 }
+
+func TestAFolderOfManyPagesOpensAtTheBlastRadius(t *testing.T) {
+	all := needs{"t.hub": nil}.many(200, "rule.apart%d").many(20, "rule.near%d", "t.hub")
+	selection, _ := all.around("t.hub")
+	affected := 0
+	for _, n := range must.Get(all.mapped().Draw(statemap.View{Folder: "rule.*", Selection: selection})).Nodes {
+		if n.Kind == statemap.Resource && n.Role == statemap.Affected {
+			affected++
+		}
+	}
+	verify.Equal(t, affected, 20)
+}
