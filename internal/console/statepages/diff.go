@@ -1,11 +1,13 @@
 package statepages
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -112,8 +114,33 @@ func (d *diff) add(path string, before, after gjson.Result) {
 		return
 	}
 	before.Str, after.Str = fromDifference(before.Str, after.Str)
+	if readAlike(before, after) {
+		before, after = quoted(before), quoted(after)
+	}
 	path, _ = clip(path, maxText)
 	d.Lines = append(d.Lines, line{Path: path, Before: sideOf(before), After: sideOf(after)})
+}
+
+// readAlike reports whether a page would hide how two values differ: in their types, in the space around them, or in
+// characters that do not print.
+func readAlike(a, b gjson.Result) bool {
+	seen := func(v gjson.Result) string {
+		return strings.TrimSpace(strings.Map(func(r rune) rune {
+			if unicode.IsPrint(r) || r == '\n' || r == '\t' {
+				return r
+			}
+			return -1
+		}, cmp.Or(v.Str, v.Raw)))
+	}
+	return a.Raw != b.Raw && seen(a) == seen(b)
+}
+
+// quoted spells a string out, and leaves any other value as it is.
+func quoted(v gjson.Result) gjson.Result {
+	if v.Str != "" {
+		v.Str = strconv.Quote(v.Str)
+	}
+	return v
 }
 
 func sideOf(v gjson.Result) *value {

@@ -25,6 +25,9 @@ func TestDiffLines(t *testing.T) {
 		"no fixed type":           {`{"i":{"type":"string","value":"a"}}`, `{"i":{"type":["list","string"],"value":["b"]}}`, []string{`i -a +["b"]`}},
 		"a type that is a value":  {`{}`, `{"r":{"type":"A","value":"x"}}`, []string{"r.type +A", "r.value +x"}},
 		"masked in hindsight":     {`{"k":"(sensitive)"}`, `{"k":"(sensitive)"}`, []string{"k -(sensitive) +(sensitive)"}},
+		"a number as text":        {`{"n":80}`, `{"n":"80"}`, []string{`n -80 +"80"`}},
+		"a last line break":       {`{"t":"a\n"}`, `{"t":"a"}`, []string{`t -"a\n" +"a"`}},
+		"other line ends":         {`{"t":"a\r\nb"}`, `{"t":"a\nb"}`, []string{`t -"a\r\nb" +"a\nb"`}},
 		"a big number":            {`{"n":12345678901234567890}`, `{"n":12345678901234567891}`, []string{"n -12345678901234567890 +12345678901234567891"}},
 		"the end of a long text":  {`{"t":"` + long + `a"}`, `{"t":"` + long + `b"}`, []string{"t -…" + long[:leadIn] + "a +…" + long[:leadIn] + "b"}},
 	} {
