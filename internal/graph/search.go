@@ -59,6 +59,9 @@ func (s *Store) Search(ctx context.Context, tenant, within uuid.UUID, text strin
 	return convert(entries, func(e Entry) Match { return e.Match }), err
 }
 
+// asNested spells a text as it stands within a collection, which is searched as JSON.
+var asNested = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
+
 // Inventory lists a tenant's current instances, by state and address.
 func (s *Store) Inventory(ctx context.Context, tenant uuid.UUID, f InventoryFilter, p page.Request) (page.Page[Entry], error) {
 	after, err := page.Start(p, entryKey{})
@@ -73,6 +76,9 @@ func (s *Store) Inventory(ctx context.Context, tenant uuid.UUID, f InventoryFilt
 				UNION ALL
 				SELECT key, substr(value, greatest(1, strpos(lower(value), lower($3)) - 30), length($3) + 60)
 				FROM jsonb_each_text(i.attributes) WHERE strpos(lower(value), lower($3)) > 0
+				UNION ALL
+				SELECT key, substr(value, greatest(1, strpos(lower(value), lower($12)) - 30), length($12) + 60)
+				FROM jsonb_each_text(i.attributes) WHERE $12 <> $3 AND strpos(lower(value), lower($12)) > 0
 				LIMIT 1) m
 			WHERE s.tenant_id = $1 AND ($2::uuid IS NULL OR s.id = $2) AND (s.name, s.workspace, s.id, i.address, i.deposed) > ($4, $5, $6, $7, $8)
 				AND ($10 = '' OR i.resource_id IN (SELECT id FROM resources WHERE state_id = $2 AND until IS NULL AND type = $10))
@@ -81,7 +87,8 @@ func (s *Store) Inventory(ctx context.Context, tenant uuid.UUID, f InventoryFilt
 		SELECT state_id, name, workspace, address, deposed, tainted, key, excerpt,
 			(SELECT coalesce(left(attributes->>'id', 200), '') FROM instances WHERE (id, since) = (l.id, l.since))
 		FROM listed l ORDER BY name, workspace, state_id, address, deposed`,
-		tenant, orNull(f.State), f.Text, after.State.Name, after.State.Workspace, after.StateID, after.Address, after.Deposed, p.Fetch(), f.Type, f.Module)
+		tenant, orNull(f.State), f.Text, after.State.Name, after.State.Workspace, after.StateID, after.Address, after.Deposed, p.Fetch(), f.Type, f.Module,
+		asNested.Replace(f.Text))
 	entries, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (e Entry, err error) {
 		err = row.Scan(&e.StateID, &e.state.Name, &e.state.Workspace, &e.Address, &e.Deposed, &e.Tainted, &e.Attribute, &e.Excerpt, &e.ObjectID)
 		e.State = e.state.String()

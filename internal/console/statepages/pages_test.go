@@ -54,6 +54,14 @@ func TestInventoryAndSearch(t *testing.T) {
 	w.Get(fleet+"?q=kept&after=junk").Expect(http.StatusBadRequest, "not a cursor", "Filter")
 }
 
+func TestANestedValueIsFoundAsItIsShown(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	const value = `CORP\ann said "no"`
+	state, _ := w.put("app", tf.File(1, nil, thing("t.a", tf.Object{"tags": tf.Object{"note": value}}), tf.Node("t.b")))
+	w.click(w.Get(state+"?q="+url.QueryEscape(value)).Lacks("t.b"), "address=t.a").Expect(ok, value)
+}
+
 func TestHistoryAndDiffs(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
