@@ -30,7 +30,7 @@ func (p Pages) states(ctx context.Context, c *console.Call) error {
 	}
 	states, err := p.Graph.List(ctx, c.Tenant(), c.Page())
 	if err != nil {
-		return err
+		return statesView.ShowDespite(c, statesPage{}, err)
 	}
 	locked, err := p.Graph.PartlyLocked(ctx, states.Items...)
 	rows := page.Page[state]{Next: states.Next}
@@ -97,15 +97,15 @@ type outputsPage struct {
 }
 
 func (p Pages) outputs(ctx context.Context, c *console.Call, st state) error {
-	outputs, err := p.Graph.Outputs(ctx, st.State, c.Page())
+	reads, err := p.Graph.RemoteReads(ctx, st.State)
 	if err != nil {
 		return err
 	}
+	outputs, err := p.Graph.Outputs(ctx, st.State, c.Page())
 	shown := outputsPage{State: st.on("outputs"), Next: outputs.Next}
 	for _, o := range outputs.Items {
 		shown.Outputs = append(shown.Outputs, outputOf(o))
 	}
-	reads, err := p.Graph.RemoteReads(ctx, st.State)
 	shown.Readers = slices.DeleteFunc(reads, func(r graph.RemoteRead) bool { return r.Source.ID != st.ID })
 	return outputsView.ShowDespite(c, shown, err)
 }

@@ -10,6 +10,7 @@ import (
 	"stategraph/internal/auth"
 	"stategraph/internal/console/consoletest"
 	"stategraph/internal/graph"
+	"stategraph/internal/page"
 	"stategraph/internal/testkit/must"
 	tf "stategraph/internal/tfstate/statetest"
 )
@@ -60,6 +61,22 @@ func TestANestedValueIsFoundAsItIsShown(t *testing.T) {
 	const value = `CORP\ann said "no"`
 	state, _ := w.put("app", tf.File(1, nil, thing("t.a", tf.Object{"tags": tf.Object{"note": value}}), tf.Node("t.b")))
 	w.click(w.Get(state+"?q="+url.QueryEscape(value)).Lacks("t.b"), "address=t.a").Expect(ok, value)
+}
+
+func TestABadCursorIsRefusedInPlaceAndNeverSaysThatThereIsNothing(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	state, transaction := w.put("app", tf.File(1, tf.Object{"n": tf.Output("one", false)}, tf.Node("t.a"), tf.Node("t.b", "t.a")))
+	for path, denial := range map[string]string{
+		"/t/acme/states?":        "No states yet",
+		"/t/acme/transactions?":  "No transactions yet",
+		state + "/outputs?":      "No outputs",
+		state + "/graph?at=t.a&": "Nothing is recorded",
+		transaction + "?":        "It changed no instance",
+	} {
+		w.Get(path+"after=junk").Expect(http.StatusBadRequest, "not a cursor", "Transactions").Lacks(denial)
+	}
+	w.Get(state+"/outputs?after="+page.Cursor("z")).Expect(ok, "First page").Lacks("No outputs")
 }
 
 func TestHistoryAndDiffs(t *testing.T) {
