@@ -2,7 +2,10 @@ package statepages
 
 import (
 	"cmp"
+	"iter"
 	"slices"
+
+	"golang.org/x/text/width"
 
 	"stategraph/internal/console"
 	"stategraph/internal/console/diagram"
@@ -79,7 +82,7 @@ func draw(p statemap.Picture, links graphLinks) drawing {
 	for number, n := range p.Nodes {
 		b := box{Node: n, Number: number, Link: links.from(n), Title: titleOf(n), Captions: captionsOf(n, links.view.Folder)}
 		for _, c := range b.Captions {
-			widths[number] = max(widths[number], min(maxNodeWidth, 2*padding+int(float64(len([]rune(c.Text)))*c.characterWidth())+1))
+			widths[number] = max(widths[number], min(maxNodeWidth, 2*padding+int(float64(columns(c.Text))*c.characterWidth())+1))
 		}
 		height, d.Boxes = max(height, (len(b.Captions)+1)*lineHeight), append(d.Boxes, b)
 	}
@@ -110,11 +113,34 @@ func (b *box) fit(node diagram.Box) {
 	}
 }
 
-// elide shortens a text in its middle, since names tend to differ at their ends.
+// elide shortens a text to some columns. It cuts the middle, since names tend to differ at their ends.
 func elide(text string, limit int) string {
-	runes := []rune(text)
-	if len(runes) <= limit {
+	if columns(text) <= limit {
 		return text
 	}
-	return string(runes[:(limit-1)/2]) + "…" + string(runes[len(runes)-limit/2:])
+	runes := []rune(text)
+	head, tail := fitting(slices.All(runes), (limit-1)/2), fitting(slices.Backward(runes), limit/2)
+	return string(runes[:head]) + "…" + string(runes[len(runes)-tail:])
+}
+
+// fitting counts the characters that fit in some columns.
+func fitting(characters iter.Seq2[int, rune], room int) (count int) {
+	for _, r := range characters {
+		if room -= columns(string(r)); room < 0 {
+			break
+		}
+		count++
+	}
+	return count
+}
+
+// columns measures monospaced text, in which East Asian characters and emoji take two.
+func columns(text string) (n int) {
+	for _, r := range text {
+		n++
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			n++
+		}
+	}
+	return n
 }
