@@ -12,6 +12,14 @@ import (
 
 func TestForcedLocksAndDeletionsAreOnRecord(t *testing.T) {
 	w, ctx := locked(t), t.Context()
+	record := func() (lines []string) {
+		must.Do(audit.Each(ctx, w.Pool, audit.Filter{}, func(r audit.Record) error {
+			lines = append(lines, r.Actor+" "+r.Action+" "+r.Details.Subject)
+			return nil
+		}))
+		return lines
+	}
+	setUp := len(record())
 	must.Do(w.unlock(applying, true, w.ann))
 	must.Do(w.Lock(ctx, w.target("app"), applying, w.ann))
 	w.refused(w.unlock(graph.LockInfo{}, false, w.bob), refusal.Locked, "")
@@ -20,10 +28,5 @@ func TestForcedLocksAndDeletionsAreOnRecord(t *testing.T) {
 	must.Get(w.Abort(ctx, w.tenant, *w.state("app").LockedBy, w.bob))
 	must.Get(w.Delete(ctx, w.state("app"), false, w.ann))
 
-	var got []string
-	must.Do(audit.Each(ctx, w.Pool, audit.Filter{}, func(r audit.Record) error {
-		got = append(got, r.Actor+" "+r.Action+" "+r.Details.Subject)
-		return nil
-	}))
-	verify.Equal(t, got, []string{"bob state-unlock app", "bob transaction-abort app", "ann state-delete app"})
+	verify.Equal(t, record()[setUp:], []string{"bob state-unlock app", "bob transaction-abort app", "ann state-delete app"})
 }
