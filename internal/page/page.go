@@ -39,10 +39,15 @@ func Start[K any](r Request, first K) (K, error) {
 	}
 	var key K
 	data, err := base64.RawURLEncoding.DecodeString(r.After)
-	if err != nil || bytes.Contains(data, []byte(`\u0000`)) || json.Unmarshal(data, &key) != nil {
+	if err != nil || holdsNUL(data) || json.Unmarshal(data, &key) != nil {
 		return key, refusal.Invalid.Errorf("after is not a cursor of this listing: give the next of the page before")
 	}
 	return key, nil
+}
+
+// holdsNUL reports JSON with a character that PostgreSQL refuses. An escaped backslash starts no escape of its own.
+func holdsNUL(data []byte) bool {
+	return bytes.Contains(bytes.ReplaceAll(data, []byte(`\\`), nil), []byte(`\u0000`))
 }
 
 // Cut makes a page of the items that follow its start.
