@@ -49,7 +49,8 @@ func BenchmarkRunList(b *testing.B) {
 	get := func(b *testing.B, url string) string {
 		req := must.Get(http.NewRequestWithContext(b.Context(), http.MethodGet, url, nil))
 		req.Header = http.Header{"Sec-Fetch-Site": {"none"}, "Sec-Fetch-Dest": {"document"}} // as from the address bar
-		resp := must.Get(visitor.Do(req))
+		resp, err := visitor.Do(req)
+		must.Do(err)
 		defer resp.Body.Close()
 		body := string(must.Get(io.ReadAll(resp.Body)))
 		if resp.StatusCode != http.StatusOK {

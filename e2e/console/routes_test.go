@@ -84,7 +84,8 @@ func workerRoutes() (routes []route) {
 
 // asStranger makes a request with no cookie and no key, and follows no redirect.
 func (s site) asStranger(method, path string) (status int, location, body string) {
-	resp := must.Get(http.DefaultTransport.RoundTrip(must.Get(http.NewRequestWithContext(s.t.Context(), method, s.url+path, nil))))
+	resp, err := http.DefaultTransport.RoundTrip(must.Get(http.NewRequestWithContext(s.t.Context(), method, s.url+path, nil)))
+	must.Do(err)
 	defer resp.Body.Close()
 	return resp.StatusCode, resp.Header.Get("Location"), string(must.Get(io.ReadAll(resp.Body)))
 }

@@ -14,11 +14,11 @@ func TestQuerying(t *testing.T) {
 	tab := w.visit()
 	tab.Follow("SQL")
 
-	const mistaken = "SELECT adress FROM instances"
+	const mistaken = "SELECT location FROM instances"
 	tab.Fill("Query", mistaken)
 	tab.Refused(http.StatusBadRequest, func() {
 		tab.Click("Run")
-		tab.See(`"adress" does not exist`)
+		tab.See(`"location" does not exist`)
 	})
 	equal(t, "the query", tab.Value("Query"), mistaken)
 	equal(t, "the focus", tab.Focused(), "Query")

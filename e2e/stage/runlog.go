@@ -22,7 +22,8 @@ func LinkedLog(t testing.TB, key, text string) string {
 	}
 	req := must.Get(http.NewRequest(http.MethodGet, link[1]+"/api/v1"+link[2]+"/log", nil)) //nolint:noctx // A test's context has ended by its cleanup.
 	req.Header.Set("Authorization", "Bearer "+strings.TrimSpace(key))
-	resp := must.Get(http.DefaultClient.Do(req))
+	resp, err := http.DefaultClient.Do(req)
+	must.Do(err)
 	defer resp.Body.Close()
 	log := string(must.Get(io.ReadAll(resp.Body)))
 	if resp.StatusCode != http.StatusOK {
