@@ -65,5 +65,8 @@ func start() (context.Context, error) {
 	return ctx, nil
 }
 
-// Stop closes the browser, if a test has started it. It is for TestMain.
-func Stop() { stop() }
+// Stop closes the browser, if a test has started it. No tab may be in use. The next one starts another browser.
+func Stop() {
+	stop()
+	started, stop = sync.OnceValues(start), func() {}
+}
