@@ -7,6 +7,8 @@ DEMO_FLAGS ?=
 BENCHTIME ?= 20x
 FUZZTIME ?= 30s
 TEST_TOOLS := git postgres tofu terraform terragrunt conftest opa checkov provider-local
+# These run with the system tests, to keep `make test` well under ten minutes on two cores.
+SLOW := stategraph/e2e/demo stategraph/e2e/differential stategraph/e2e/drift stategraph/e2e/installations
 
 .PHONY: help build demo test system lint bench soak
 
@@ -23,13 +25,14 @@ demo: build ## Run the demo; pass options in DEMO_FLAGS
 # -count=1, because the test cache does not know that the end-to-end tests depend on the binary that they build.
 test: ## Run the tests, the end-to-end scenarios included
 	@scripts/setup $(TEST_TOOLS)
-	go test -count=1 -timeout 20m ./...
+	go test -count=1 -timeout 20m $$(go list ./... | grep -vx $(SLOW:%=-e %))
 
-system: ## Check conformance to GitHub's API, use the console in Chromium, play the rest of the scenarios, and drift, on GitLab, then test the graph engine's pitfalls
+system: ## Run the slower tests: GitHub's API, the console in Chromium, the demo, drift, GitLab and the graph engine's pitfalls
 	@scripts/setup $(TEST_TOOLS) octokit chromium
 	go test -tags system -count=1 ./e2e/conformance
 	go test -tags system -count=1 -p 1 -timeout 20m ./e2e/browser ./e2e/console ./internal/console/runpages
 	go test -tags system -count=1 -timeout 20m -run '^TestSystem' ./e2e
+	go test -count=1 -timeout 20m $(SLOW)
 	go test -count=1 -timeout 20m ./e2e/drift -forge gitlab
 	go test -tags system -count=1 -timeout 20m -parallel 4 ./e2e/pitfalls
 
