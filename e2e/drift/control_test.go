@@ -24,7 +24,7 @@ func TestAScheduleIsRunAndCancelledByHand(t *testing.T) {
 	})
 	id := w.cycle("all", 0).ID
 	ctx, controls := t.Context(), drift.Controls{Pool: w.db}
-	ann := drift.Caller{Member: pull.Member{Name: "ann", Door: pull.API}, Grant: auth.Grant{Tenant: must.Get(tenant.Find(ctx, w.db, tenant.OperatorName)), Capability: auth.Admin}}
+	ann := pull.Caller{Member: pull.Member{Name: "ann", Door: pull.API}, Grant: auth.Grant{Tenant: must.Get(tenant.Find(ctx, w.db, tenant.OperatorName)), Capability: auth.Admin}}
 	order := func(seen *int) (bool, error) {
 		return controls.RunNow(ctx, ann, drift.Order{Schedule: id, MayApply: true, Seen: seen})
 	}

@@ -54,7 +54,7 @@ func (a *api) runSchedule(ctx context.Context, c *call, o DriftOrder) (DriftRece
 	if err != nil {
 		return DriftReceipt{}, err
 	}
-	accepted, err := drift.Controls{Pool: a.Pool}.RunNow(ctx, drift.Caller(c.member()), drift.Order{Schedule: id, MayApply: o.Apply, Seen: o.Cycle})
+	accepted, err := drift.Controls{Pool: a.Pool}.RunNow(ctx, c.member(), drift.Order{Schedule: id, MayApply: o.Apply, Seen: o.Cycle})
 	return DriftReceipt{Accepted: accepted}, err
 }
 

@@ -42,8 +42,8 @@ func (a *api) interventionRoutes() []route {
 	}}
 }
 
-func (c *call) member() orchestrator.Caller {
-	return orchestrator.Caller{Member: pull.Member{Name: c.principal.User, Door: pull.API}, Grant: c.grant}
+func (c *call) member() pull.Caller {
+	return pull.Caller{Member: pull.Member{Name: c.principal.User, Door: pull.API}, Grant: c.grant}
 }
 
 // unlessRefused makes a failure of a refusal, so that no script takes it for a success.
@@ -62,7 +62,7 @@ func (a *api) cancelRun(ctx context.Context, c *call) (pull.Intervention, error)
 	}
 	done := pull.Outcome{Status: pull.Done, Answer: "The run is being cancelled. Its schedule starts nothing more until it next runs."}
 	return pull.Intervention{Act: pull.Cancel, By: by.Member, Run: id, CreatedAt: time.Now(), Outcome: done},
-		drift.Controls{Pool: a.Pool}.Cancel(ctx, drift.Caller(by), id)
+		drift.Controls{Pool: a.Pool}.Cancel(ctx, by, id)
 }
 
 func (a *api) replanRun(ctx context.Context, c *call) (pull.Intervention, error) {

@@ -11,6 +11,7 @@ import (
 
 	"stategraph/internal/auth"
 	"stategraph/internal/page"
+	"stategraph/internal/pull"
 )
 
 // PageSize is how many rows a listing shows at once.
@@ -37,6 +38,11 @@ func (c *Call) SignedIn() bool { return c.session != "" }
 
 // Tenant is the id of the tenant that the call is in.
 func (c *Call) Tenant() uuid.UUID { return c.Grant.Tenant.ID }
+
+// Caller is the visitor, for an action on a pull request or a drift schedule.
+func (c *Call) Caller() pull.Caller {
+	return pull.Caller{Member: pull.Member{Name: c.Principal.User, Door: pull.Console}, Grant: c.Grant}
+}
 
 // Param returns a part of the path.
 func (c *Call) Param(name string) string {

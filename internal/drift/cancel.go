@@ -12,6 +12,7 @@ import (
 	"stategraph/internal/audit"
 	"stategraph/internal/auth"
 	"stategraph/internal/protocol"
+	"stategraph/internal/pull"
 	"stategraph/internal/refusal"
 	"stategraph/internal/run"
 )
@@ -67,7 +68,7 @@ func (c Controls) Target(ctx context.Context, tenant, id uuid.UUID) (t Target, e
 
 // Cancel stops a run, and its cycle with it, which would otherwise queue the same apply again. It is safe to repeat
 // while the run has not ended.
-func (c Controls) Cancel(ctx context.Context, by Caller, id uuid.UUID) error {
+func (c Controls) Cancel(ctx context.Context, by pull.Caller, id uuid.UUID) error {
 	t, err := c.Target(ctx, by.Grant.Tenant.ID, id)
 	if err != nil {
 		return err

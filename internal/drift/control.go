@@ -9,7 +9,6 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"stategraph/internal/auth"
 	"stategraph/internal/pull"
 	"stategraph/internal/refusal"
 )
@@ -23,14 +22,8 @@ var errNoSchedule = refusal.NotFound.Errorf("this tenant has no such drift sched
 // and any server's [Service] takes the next step.
 type Controls struct{ Pool *pgxpool.Pool }
 
-// Caller is who asks, and what they may do in the tenant that they ask in.
-type Caller struct {
-	pull.Member
-	Grant auth.Grant
-}
-
 // hold does work on one of the caller's schedules, while nothing else decides on it, and has it looked at soon after.
-func (c Controls) hold(ctx context.Context, by Caller, id int64, work func(pgx.Tx, Schedule) error) error {
+func (c Controls) hold(ctx context.Context, by pull.Caller, id int64, work func(pgx.Tx, Schedule) error) error {
 	err := pgx.BeginFunc(ctx, c.Pool, func(tx pgx.Tx) error {
 		// A decision holds the row for as long as the forge takes.
 		if _, err := tx.Exec(ctx, `SET LOCAL lock_timeout = '15s'`); err != nil {

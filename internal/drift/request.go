@@ -8,6 +8,7 @@ import (
 
 	"stategraph/internal/audit"
 	"stategraph/internal/auth"
+	"stategraph/internal/pull"
 	"stategraph/internal/refusal"
 )
 
@@ -44,7 +45,7 @@ func (t Terms) Needs() auth.Capability {
 
 // RunNow has a schedule begin a cycle, which leaves its times as they are. Outside its window that cycle only plans.
 // It returns false if the order was already met, by a request that is waiting or a cycle that the caller has not seen.
-func (c Controls) RunNow(ctx context.Context, by Caller, o Order) (accepted bool, err error) {
+func (c Controls) RunNow(ctx context.Context, by pull.Caller, o Order) (accepted bool, err error) {
 	err = c.hold(ctx, by, o.Schedule, func(tx pgx.Tx, s Schedule) error {
 		if accepted, err = s.accepts(by.Grant, o); !accepted {
 			return err

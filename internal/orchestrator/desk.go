@@ -26,17 +26,11 @@ type Desk struct {
 	Patience time.Duration
 }
 
-// Caller is a member, with what they may do in the tenant.
-type Caller struct {
-	pull.Member
-	Grant auth.Grant
-}
-
 // ErrDriftRun is a cancel that package drift must decide on.
 var ErrDriftRun = refusal.Conflict.Errorf("this run belongs to a drift schedule, and is cancelled there")
 
 // Target returns a run if the caller may do an act to it. Whether that can be done now is for the decision to say.
-func (d Desk) Target(ctx context.Context, by Caller, act pull.Act, id uuid.UUID) (run.Target, error) {
+func (d Desk) Target(ctx context.Context, by pull.Caller, act pull.Act, id uuid.UUID) (run.Target, error) {
 	if err := by.Grant.RequireEverywhere(auth.Plan); err != nil {
 		return run.Target{}, err
 	}
@@ -59,7 +53,7 @@ func (d Desk) Target(ctx context.Context, by Caller, act pull.Act, id uuid.UUID)
 }
 
 // ActOn cancels a run, or plans its dirspaces again.
-func (d Desk) ActOn(ctx context.Context, by Caller, act pull.Act, id uuid.UUID) (pull.Intervention, error) {
+func (d Desk) ActOn(ctx context.Context, by pull.Caller, act pull.Act, id uuid.UUID) (pull.Intervention, error) {
 	t, err := d.Target(ctx, by, act, id)
 	if err != nil {
 		return pull.Intervention{}, err
@@ -72,7 +66,7 @@ func (d Desk) ActOn(ctx context.Context, by Caller, act pull.Act, id uuid.UUID) 
 }
 
 // Unlock releases the locks of one of the tenant's pull requests, if they still have a version from [locks.Version].
-func (d Desk) Unlock(ctx context.Context, by Caller, of pull.Ref, version string) (pull.Intervention, error) {
+func (d Desk) Unlock(ctx context.Context, by pull.Caller, of pull.Ref, version string) (pull.Intervention, error) {
 	if err := by.Grant.RequireEverywhere(auth.Apply); err != nil {
 		return pull.Intervention{}, err
 	}
@@ -80,7 +74,7 @@ func (d Desk) Unlock(ctx context.Context, by Caller, of pull.Ref, version string
 }
 
 // LookAgain has one of the tenant's pull requests reconciled, as a webhook would.
-func (d Desk) LookAgain(ctx context.Context, by Caller, at pull.Ref) error {
+func (d Desk) LookAgain(ctx context.Context, by pull.Caller, at pull.Ref) error {
 	if err := by.Grant.RequireEverywhere(auth.Plan); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"stategraph/internal/auth"
 	"stategraph/internal/postgres"
 	"stategraph/internal/refusal"
 )
@@ -39,6 +40,12 @@ type Member struct {
 
 // Actor is how runs and the audit record name the member. No forge allows a colon in a login, so it is nobody's.
 func (m Member) Actor() string { return string(m.Door) + ":" + m.Name }
+
+// Caller is a member who asks for something, with what they may do in the tenant.
+type Caller struct {
+	Member
+	Grant auth.Grant
+}
 
 // Status is how far an intervention has come.
 type Status string

@@ -8,15 +8,10 @@ import (
 	"stategraph/internal/console"
 	"stategraph/internal/drift"
 	"stategraph/internal/protocol"
-	"stategraph/internal/pull"
 	"stategraph/internal/refusal"
 )
 
 var runView = console.NewView[drift.Overview](files, "run.html", "parts.html")
-
-func caller(c *console.Call) drift.Caller {
-	return drift.Caller{Member: pull.Member{Name: c.Principal.User, Door: pull.Console}, Grant: c.Grant}
-}
 
 func (p Pages) controls() drift.Controls { return drift.Controls{Pool: p.Pool} }
 
@@ -46,7 +41,7 @@ func (p Pages) run(ctx context.Context, c *console.Call) error {
 	if err != nil {
 		return runView.ShowDespite(c, o, refusal.Invalid.Errorf("the form was not whole, so nothing was started: try again"))
 	}
-	accepted, err := p.controls().RunNow(ctx, caller(c), drift.Order{Schedule: o.ID, MayApply: c.Value("apply") == "true", Seen: &seen})
+	accepted, err := p.controls().RunNow(ctx, c.Caller(), drift.Order{Schedule: o.ID, MayApply: c.Value("apply") == "true", Seen: &seen})
 	if err != nil {
 		return runView.ShowDespite(c, o, err)
 	}
@@ -63,7 +58,7 @@ func (p Pages) askToCancel(ctx context.Context, c *console.Call) error {
 
 func (p Pages) cancel(ctx context.Context, c *console.Call) error {
 	return p.withTarget(ctx, c, func(t drift.Target, back console.Link) error {
-		if err := p.controls().Cancel(ctx, caller(c), t.ID); err != nil {
+		if err := p.controls().Cancel(ctx, c.Caller(), t.ID); err != nil {
 			return c.Confirm(cancelQuestion(t, back), err)
 		}
 		return c.Done(back, "The run is being cancelled. Its schedule starts nothing more until it next runs.")

@@ -23,16 +23,12 @@ const versionParam = "version"
 // mostItems bounds the dirspaces that a question about a run lists.
 const mostItems = 20
 
-func caller(c *console.Call) orchestrator.Caller {
-	return orchestrator.Caller{Member: pull.Member{Name: c.Principal.User, Door: pull.Console}, Grant: c.Grant}
-}
-
 func (p Pages) check(ctx context.Context, c *console.Call) error {
 	record, err := p.find(ctx, c)
 	if err != nil {
 		return err
 	}
-	if err := p.Desk.LookAgain(ctx, caller(c), record.Ref); err != nil {
+	if err := p.Desk.LookAgain(ctx, c.Caller(), record.Ref); err != nil {
 		return err
 	}
 	return c.Redirect(c.PullLink(c.Value("repository"), record.Number))
@@ -47,7 +43,7 @@ func (p Pages) actingOnRun(act pull.Act, ask question) func(context.Context, *co
 		if err != nil {
 			return err
 		}
-		target, err := p.Desk.Target(ctx, caller(c), act, id)
+		target, err := p.Desk.Target(ctx, c.Caller(), act, id)
 		if errors.Is(err, orchestrator.ErrDriftRun) {
 			return c.Redirect(c.Link("drift", "runs", id.String(), "cancel"))
 		} else if err != nil {
@@ -66,7 +62,7 @@ func (p Pages) actingOnRun(act pull.Act, ask question) func(context.Context, *co
 			return c.Confirm(q, nil)
 		}
 
-		switch i, err := p.Desk.ActOn(ctx, caller(c), act, id); {
+		switch i, err := p.Desk.ActOn(ctx, c.Caller(), act, id); {
 		case err != nil:
 			return err
 		case i.Status == pull.Refused:
@@ -143,7 +139,7 @@ func (p Pages) unlock(ctx context.Context, c *console.Call) error {
 	if c.Request.Method == http.MethodGet {
 		return p.confirmUnlock(ctx, c, record, back, nil)
 	}
-	switch i, err := p.Desk.Unlock(ctx, caller(c), record.Ref, c.Value(versionParam)); {
+	switch i, err := p.Desk.Unlock(ctx, c.Caller(), record.Ref, c.Value(versionParam)); {
 	case err != nil:
 		return err
 	case i.Status == pull.Refused:
