@@ -8,12 +8,6 @@ import (
 
 const visibleText = "() => document.body.innerText"
 
-// Text is what the page shows now, with each run of white space as one space.
-func (tab *Tab) Text() string {
-	tab.t.Helper()
-	return squeeze(Eval[string](tab, visibleText))
-}
-
 // See waits until the page shows all of some texts.
 func (tab *Tab) See(texts ...string) {
 	tab.t.Helper()

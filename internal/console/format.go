@@ -66,6 +66,19 @@ func Plural(n int, noun string) string {
 	return Number(n) + " " + noun
 }
 
+// Clip returns the first characters of a text, and what follows them.
+func Clip(text string, most int) (start, rest string) {
+	for at := range text {
+		if most--; most < 0 {
+			return text[:at], text[at:]
+		}
+	}
+	return text, ""
+}
+
+// Badge is a status whose tone components.css does not know by its words. Its tone may be empty.
+type Badge struct{ Text, Tone string }
+
 func short(commit string) string { return fmt.Sprintf("%.7s", commit) }
 
 // sentence makes one of an error's text. A first word that is not plain, such as a path, keeps its case.

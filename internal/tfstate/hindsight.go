@@ -6,7 +6,7 @@ import "github.com/tidwall/gjson"
 // only after it has been stored, and the copy that was made before would give it away. It is not safe for concurrent use.
 type Hindsight struct{ secrets *secrets }
 
-// NewHindsight takes the [Masker.Secrets] of the state's latest version.
+// NewHindsight takes the [Masker.Secrets] that the state holds, or has held.
 func NewHindsight(known []string) Hindsight {
 	s := &secrets{found: map[string]standing{}}
 	for _, text := range known {

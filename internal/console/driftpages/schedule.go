@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"stategraph/internal/console"
 	"stategraph/internal/drift"
 	"stategraph/internal/page"
 )
@@ -26,39 +27,36 @@ func newSchedule(o drift.Overview, findings page.Page[drift.Listed]) schedule {
 	return s
 }
 
-// badge is a few words with one of the stylesheet's tones, or none.
-type badge struct{ Text, Tone string }
-
 // Badge says what the schedule is doing, or else what it last found.
-func (s schedule) Badge() badge {
+func (s schedule) Badge() console.Badge {
 	switch t := s.Findings; {
 	case s.Activity == drift.Running:
-		return badge{"running", "busy"}
+		return console.Badge{Text: "running", Tone: "busy"}
 	case s.Activity == drift.Requested:
-		return badge{"starting", "busy"}
+		return console.Badge{Text: "starting", Tone: "busy"}
 	case s.Activity == drift.Stopped:
-		return badge{"stopped", "bad"}
+		return console.Badge{Text: "stopped", Tone: "bad"}
 	case t.Failed > 0:
 		return badges[drift.PlanFailed]
 	case t.Drifted > 0:
 		return badges[drift.Drifted]
 	case s.StartedAt == nil:
-		return badge{Text: "not run yet"}
+		return console.Badge{Text: "not run yet"}
 	case t.Total() == 0:
-		return badge{Text: "no dirspaces"}
+		return console.Badge{Text: "no dirspaces"}
 	case t.Skipped+t.Unplanned > 0:
-		return badge{Text: "not all checked"}
+		return console.Badge{Text: "not all checked"}
 	case t.Reconciled > 0:
 		return badges[drift.Reconciled]
 	}
 	return badges[drift.Clean]
 }
 
-var badges = map[drift.State]badge{
-	drift.PlanFailed: {string(drift.PlanFailed), "bad"},
-	drift.Drifted:    {string(drift.Drifted), "warning"},
-	drift.Reconciled: {string(drift.Reconciled), "good"},
-	drift.Clean:      {string(drift.Clean), "good"},
+var badges = map[drift.State]console.Badge{
+	drift.PlanFailed: {Text: string(drift.PlanFailed), Tone: "bad"},
+	drift.Drifted:    {Text: string(drift.Drifted), Tone: "warning"},
+	drift.Reconciled: {Text: string(drift.Reconciled), Tone: "good"},
+	drift.Clean:      {Text: string(drift.Clean), Tone: "good"},
 }
 
 // Idle reports whether the schedule could be run now.
@@ -91,7 +89,7 @@ const maxError = 300
 
 type finding struct {
 	drift.Listed
-	Badge badge
+	Badge console.Badge
 	// Note says why it was left, or what went wrong. Pull is the pull request that is in the way, if any.
 	Note string
 	Pull int
@@ -101,13 +99,13 @@ type finding struct {
 
 func newFinding(l drift.Listed) finding {
 	_, why := l.Outcome()
-	f := finding{Listed: l, Badge: cmp.Or(badges[l.State], badge{Text: "not planned yet"}), Pull: why.Pull, HasRun: l.Run != uuid.Nil}
+	f := finding{Listed: l, Badge: cmp.Or(badges[l.State], console.Badge{Text: "not planned yet"}), Pull: why.Pull, HasRun: l.Run != uuid.Nil}
 	switch open := l.State == drift.Drifted || l.State == drift.PlanFailed; {
 	case l.Skipped.Why != "" && open:
 		f.Note = "Skipped this time: " + why.Why
 	case l.Skipped.Why != "":
 		// What was clean at some earlier time must not look as if it were known to be.
-		return finding{Listed: drift.Listed{Finding: drift.Finding{Key: l.Key}}, Badge: badge{Text: "skipped"}, Note: "Skipped: " + why.Why, Pull: why.Pull}
+		return finding{Listed: drift.Listed{Finding: drift.Finding{Key: l.Key}}, Badge: console.Badge{Text: "skipped"}, Note: "Skipped: " + why.Why, Pull: why.Pull}
 	case why.Why != "":
 		f.Note = "Not reconciled: " + why.Why
 	case len(l.Error) > maxError:

@@ -17,15 +17,15 @@ type deliveriesData struct {
 	Unverified    []inbox.Unverified
 }
 
-var outcomes = map[inbox.Outcome]badge{
-	inbox.Handled:  {"good", "handled"},
-	inbox.Waiting:  {"busy", "waiting"},
-	inbox.Held:     {"warning", "held"},
-	inbox.Repeat:   {"", "repeat"},
-	inbox.Ignored:  {"", "ignored"},
-	inbox.Unlisted: {"warning", "outside the allowlist"},
-	inbox.Refused:  {"bad", "refused"},
-	inbox.Failed:   {"bad", "failed"},
+var outcomes = map[inbox.Outcome]console.Badge{
+	inbox.Handled:  {Text: "handled", Tone: "good"},
+	inbox.Waiting:  {Text: "waiting", Tone: "busy"},
+	inbox.Held:     {Text: "held", Tone: "warning"},
+	inbox.Repeat:   {Text: "repeat"},
+	inbox.Ignored:  {Text: "ignored"},
+	inbox.Unlisted: {Text: "outside the allowlist", Tone: "warning"},
+	inbox.Refused:  {Text: "refused", Tone: "bad"},
+	inbox.Failed:   {Text: "failed", Tone: "bad"},
 }
 
 var events = map[webhook.Kind]string{
@@ -37,10 +37,10 @@ var events = map[webhook.Kind]string{
 	webhook.Pushed:      "Push",
 }
 
-func (deliveriesData) Outcomes() []inbox.Outcome   { return inbox.Outcomes }
-func (deliveriesData) Badge(o inbox.Outcome) badge { return outcomes[o] }
-func (deliveriesData) Event(k webhook.Kind) string { return events[k] }
-func (deliveriesData) Kept() int                   { return inbox.Kept }
+func (deliveriesData) Outcomes() []inbox.Outcome           { return inbox.Outcomes }
+func (deliveriesData) Badge(o inbox.Outcome) console.Badge { return outcomes[o] }
+func (deliveriesData) Event(k webhook.Kind) string         { return events[k] }
+func (deliveriesData) Kept() int                           { return inbox.Kept }
 
 var deliveriesView = newView[deliveriesData]("deliveries.html")
 

@@ -20,22 +20,19 @@ type listed struct {
 }
 
 // Health is its worst trouble, or the lack of any.
-func (l listed) Health() badge {
+func (l listed) Health() console.Badge {
 	switch {
 	case l.Failure != "":
-		return badge{"bad", "credentials refused"}
+		return console.Badge{Text: "credentials refused", Tone: "bad"}
 	case l.Unverified:
-		return badge{"warning", "wrong webhook secret"}
+		return console.Badge{Text: "wrong webhook secret", Tone: "warning"}
 	case l.Unlisted:
-		return badge{"warning", "outside the allowlist"}
+		return console.Badge{Text: "outside the allowlist", Tone: "warning"}
 	case l.Repositories == 0:
-		return badge{"", "no events yet"}
+		return console.Badge{Text: "no events yet"}
 	}
-	return badge{"good", "connected"}
+	return console.Badge{Text: "connected", Tone: "good"}
 }
-
-// badge is a status whose tone components.css does not know by its words.
-type badge struct{ Tone, Text string }
 
 func (p Pages) withHealth(ctx context.Context, c *console.Call, summaries ...installation.Summary) ([]listed, error) {
 	counts, err := repo.Counts(ctx, p.Pool, c.Tenant())

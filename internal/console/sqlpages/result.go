@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"stategraph/internal/console"
 	"stategraph/internal/query"
 )
 
@@ -107,10 +108,8 @@ func newCell(value json.RawMessage, typ string, room int) cell {
 
 // clip cuts a text after some characters, and reports whether it did.
 func clip(s string, most int) (string, bool) {
-	for offset := range s {
-		if most--; most < 0 {
-			return s[:offset] + ellipsis, true
-		}
+	if start, rest := console.Clip(s, most); rest != "" {
+		return start + ellipsis, true
 	}
 	return s, false
 }

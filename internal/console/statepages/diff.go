@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"stategraph/internal/console"
 	"stategraph/internal/graph"
 )
 
@@ -117,7 +118,7 @@ func (d *diff) add(path string, before, after gjson.Result) {
 	if readAlike(before, after) {
 		before, after = quoted(before), quoted(after)
 	}
-	path, _ = clip(path, maxText)
+	path, _ = console.Clip(path, maxText)
 	d.Lines = append(d.Lines, line{Path: path, Before: sideOf(before), After: sideOf(after)})
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"stategraph/internal/console"
 	"stategraph/internal/graph"
 	"stategraph/internal/tfstate"
 )
@@ -69,7 +70,7 @@ func outputOf(o graph.Output) value {
 // valueOf uses up room, which the values within one attribute share.
 func valueOf(name string, v gjson.Result, depth int, room *int) value {
 	*room--
-	name, _ = clip(name, maxText)
+	name, _ = console.Clip(name, maxText)
 	decoded := decode(v)
 	members := membersOf(decoded)
 	if len(members) == 0 || depth == maxDepth {
@@ -105,18 +106,9 @@ func scalarOf(v gjson.Result) (s value) {
 	default:
 		s = value{Kind: "literal", Text: v.Raw}
 	}
-	s.Text, s.More = clip(s.Text, maxText)
+	start, rest := console.Clip(s.Text, maxText)
+	s.Text, s.More = start, utf8.RuneCountInString(rest)
 	return s
-}
-
-// clip returns the start of a text, and how many characters it has lost.
-func clip(text string, limit int) (start string, lost int) {
-	for at := range text {
-		if limit--; limit < 0 {
-			return text[:at], utf8.RuneCountInString(text[at:])
-		}
-	}
-	return text, 0
 }
 
 type member struct {
