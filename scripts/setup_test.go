@@ -15,6 +15,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -73,6 +74,16 @@ func TestReleasesAreInstalledOnlyIfTheirChecksumMatches(t *testing.T) {
 		release{"terragrunt", "v" + pinned(t, "terragrunt_version"), "terragrunt_" + platform, "SHA256SUMS", "terragrunt_" + platform, "--dependencies"},
 		release{"opa", "v" + pinned(t, "opa_version"), opa, opa + ".sha256", opa, "--v0-compatible"},
 		release{"conftest", "v" + conftest, "conftest_" + conftest + "_" + conftestPlatform + ".tar.gz", "checksums.txt", "conftest", "--rego-version"})
+	dashed := runtime.GOOS + "-" + runtime.GOARCH
+	helm := "helm-v" + pinned(t, "helm_version") + "-" + dashed + ".tar.gz"
+	releases = append(releases, release{"helm", "", helm, helm + ".sha256sum", dashed + "/helm", "v4.0.0"})
+	if runtime.GOOS == "linux" {
+		etcd, kubernetes := "v"+pinned(t, "etcd_version"), "v"+pinned(t, "kubernetes_version")
+		name := "etcd-" + etcd + "-" + dashed
+		releases = append(releases,
+			release{"etcd", etcd, name + ".tar.gz", "SHA256SUMS", name + "/etcd", "etcd Version: 3.6.0"},
+			release{"kube-apiserver", kubernetes + "/bin/linux/" + runtime.GOARCH, "kube-apiserver", "kube-apiserver.sha256", "kube-apiserver", "Kubernetes " + kubernetes})
+	}
 	// Without unzip the script would install it, which is not for a test to do.
 	if _, err := exec.LookPath("unzip"); err == nil {
 		v := pinned(t, "terraform_version")
@@ -87,10 +98,14 @@ func TestReleasesAreInstalledOnlyIfTheirChecksumMatches(t *testing.T) {
 			t.Run(fmt.Sprintf("%s intact=%t", r.tool, intact), func(t *testing.T) {
 				archive := pack(t, r.archive, fstest.MapFS{r.member: program(r.banner)})
 				sums := fmt.Appendf(nil, "%064d  another-file\n%x  %s\n", 0, sha256.Sum256(archive), r.archive)
+				variable := strings.ToUpper(strings.ReplaceAll(r.tool, "-", "_")) + "_RELEASES"
+				if r.tool == "kube-apiserver" {
+					sums, variable = fmt.Appendf(nil, "%x", sha256.Sum256(archive)), "KUBERNETES_RELEASES"
+				}
 				if !intact {
 					archive = pack(t, r.archive, fstest.MapFS{r.member: program(r.banner + " changed")})
 				}
-				server := httptest.NewServer(http.FileServerFS(fstest.MapFS{r.dir + "/" + r.archive: {Data: archive}, r.dir + "/" + r.sums: {Data: sums}}))
+				server := httptest.NewServer(http.FileServerFS(fstest.MapFS{path.Join(r.dir, r.archive): {Data: archive}, path.Join(r.dir, r.sums): {Data: sums}}))
 				defer server.Close()
 
 				// An outdated tool hides the machine's own, and a broken micromamba must be passed over.
@@ -101,8 +116,7 @@ func TestReleasesAreInstalledOnlyIfTheirChecksumMatches(t *testing.T) {
 				}
 				cmd := exec.CommandContext(t.Context(), "./setup", r.tool)
 				cmd.Env = append(os.Environ(), "PATH="+shadow+":"+os.Getenv("PATH"), "no_proxy=127.0.0.1",
-					"SETUP_METHODS=conda release", "SETUP_TOOLS_DIR="+tools,
-					strings.ToUpper(strings.ReplaceAll(r.tool, "-", "_"))+"_RELEASES="+server.URL)
+					"SETUP_METHODS=conda release", "SETUP_TOOLS_DIR="+tools, variable+"="+server.URL)
 				out, err := cmd.CombinedOutput()
 				installed := filepath.Join(tools, "bin", r.tool)
 				if r.tool == "provider-local" {
