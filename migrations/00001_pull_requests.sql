@@ -85,6 +85,7 @@ CREATE TABLE wakeups (
     cause      text        NOT NULL,
     actor      text        NOT NULL,
     commit_id  text        NOT NULL,
+    delivery   text        NOT NULL DEFAULT '',
     created_at timestamptz NOT NULL DEFAULT now(),
     queued_at  timestamptz NOT NULL DEFAULT now()
 );

@@ -62,6 +62,7 @@ CREATE INDEX runs_pull ON runs (pull_id, seq) WHERE pull_id IS NOT NULL;
 CREATE INDEX runs_drift ON runs (drift_id, seq) WHERE drift_id IS NOT NULL;
 CREATE INDEX runs_queued ON runs (tenant_id, pool, seq) WHERE state = 'queued';
 CREATE INDEX runs_leased ON runs (lease_until) WHERE state IN ('claimed', 'running');
+CREATE INDEX runs_lost ON runs (seq) WHERE state = 'lost';
 
 -- For listings, which read a range for each kind and status. The index on seq alone is a hash, so that the planner cannot
 -- be tempted to walk all runs in order for a filter that few pass.

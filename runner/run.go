@@ -73,6 +73,10 @@ func newRun(w *Worker, d *disk, a protocol.Assignment) *run {
 	if a.Kind == protocol.Apply {
 		patience = applyPatience
 	}
+	logger := w.logger.With("run", a.RunID, "attempt", a.Attempt, "kind", a.Kind, "repo", a.Repo)
+	if a.Pull != 0 {
+		logger = logger.With("pull", a.Pull)
+	}
 	return &run{
 		Assignment: a,
 		worker:     w,
@@ -80,7 +84,7 @@ func newRun(w *Worker, d *disk, a protocol.Assignment) *run {
 		client:     w.client.Attempt(a, patience),
 		secrets:    slices.Concat(w.secrets, []string{a.Token}),
 		masker:     mask.NewDistinctive(w.secrets...).With(a.Token).With(slices.Collect(maps.Values(a.Environment.Secrets))...),
-		logger:     w.logger.With("run", a.RunID, "attempt", a.Attempt, "kind", a.Kind),
+		logger:     logger,
 		admitted:   make(chan struct{}),
 		folders:    map[protocol.Source]*folder{},
 	}
@@ -97,7 +101,7 @@ func (r *run) execute(shutdown context.Context) {
 	heart.Go(func() { r.heartbeat(talk) })
 	defer context.AfterFunc(shutdown, func() { r.giveUp(errShutdown, shutdownGrace) })()
 
-	r.logger.Info("run claimed", "tasks", len(r.Tasks))
+	r.logger.Info("run claimed", "dirspaces", len(r.Tasks))
 	r.log = startLog(talk, r.client)
 	limit := time.Duration(r.TimeLimitSeconds) * time.Second
 	if limit > 0 {
@@ -134,7 +138,14 @@ func (r *run) execute(shutdown context.Context) {
 		r.logger.Error("cannot report the end of the run", "error", r.describe(err))
 		return
 	}
-	r.logger.Info("run finished", "requeued", finish.Requeue, "problem", finish.Error)
+	switch {
+	case finish.Requeue:
+		r.logger.Info("run given back")
+	case finish.Error != "":
+		r.logger.Info("run finished", "error", finish.Error)
+	default:
+		r.logger.Info("run finished")
+	}
 }
 
 // perform does the run's work. If that was stopped before it was done, the error is the reason.

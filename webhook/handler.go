@@ -38,12 +38,17 @@ func newHandler(d dialect, store Store, log *slog.Logger) (http.Handler, error) 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	status, message := h.receive(w, r)
 	if status >= http.StatusBadRequest && status < http.StatusInternalServerError {
-		h.log.WarnContext(r.Context(), "webhook turned away", "status", status, "reason", message, "from", r.RemoteAddr)
+		h.log.WarnContext(r.Context(), "webhook turned away", "delivery", claimedID(r.Header), "status", status, "reason", message, "from", r.RemoteAddr)
 	}
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
 	fmt.Fprintln(w, message)
+}
+
+// claimedID is the delivery's id as the headers give it. It may be a stranger's text, and is only for the log.
+func claimedID(h http.Header) string {
+	return fmt.Sprintf("%.*s", maxID, cmp.Or(h.Get("X-GitHub-Delivery"), h.Get("Idempotency-Key"), h.Get("Webhook-Id")))
 }
 
 var tooLarge = fmt.Sprintf("the body is larger than %d MiB", MaxBody>>20)

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 
@@ -36,6 +37,7 @@ worker. Without --database-url it runs its own PostgreSQL in the data directory.
 			if cfg.Log, err = settings.logs.logger(cmd.ErrOrStderr(), cfg.Secrets()); err != nil {
 				return err
 			}
+			slog.SetDefault(cfg.Log) // so that no library's line escapes the format and the masking
 			cfg.Hide, cfg.Version = settings.logs.hide, version()
 			if err := errors.Join(keepPrivate(), git.CheckVersion(cmd.Context())); err != nil {
 				return err
@@ -72,6 +74,8 @@ func (s *serveSettings) add(f *pflag.FlagSet) {
 	cfg := &s.cfg
 	f.SortFlags = false
 	f.StringVar(&cfg.Listen, "listen", ":8080", "the `address` to listen on")
+	f.StringVar(&cfg.MetricsListen, "metrics-listen", "", "the `address` at which to serve Prometheus metrics, under /metrics (default: none)")
+	f.DurationVar(&cfg.DrainDelay, "drain-delay", 0, "how long to go on serving after SIGTERM, while /readyz answers 503")
 	f.StringVar(&cfg.PublicURL, "public-url", "", "the `URL` at which people reach this server, for links (default: the listening address)")
 	storageFlags(f, &cfg.Storage)
 	f.StringVar(&cfg.GitHub.APIURL, "github-api-url", "https://api.github.com", "GitHub's API `URL`; on Enterprise Server it ends in /api/v3")

@@ -7,6 +7,7 @@ import (
 	"stategraph/config"
 	"stategraph/dirspace"
 	"stategraph/internal/change"
+	"stategraph/internal/outbox"
 	"stategraph/internal/progress"
 	"stategraph/internal/protocol"
 	"stategraph/internal/report"
@@ -14,7 +15,7 @@ import (
 )
 
 // resultKey names a run's comment. A lost apply that reports after all gets a second one.
-func resultKey(r *run.Run) string { return "run:" + r.ID.String() + ":" + string(r.State) }
+func resultKey(r *run.Run) string { return outbox.RunKey(r.ID, string(r.State)) }
 
 // reportRuns posts the results that are new, and returns whether there were any.
 func (p *pass) reportRuns() (found bool) {

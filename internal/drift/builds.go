@@ -26,9 +26,12 @@ func (s *Service) pursueBuild(ctx context.Context, in repo.Repository, branch *c
 		return nil
 	}
 	branch.Obstacle = &change.Obstacle{Kind: change.Unbuilt, Build: b}
-	return pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
-		return run.QueueBuild(ctx, tx, run.Owner{Repo: in}, run.Build{
-			ID: s.Decider.NewID(), Job: b.Job, Snapshot: b.Snapshot, DestBranch: b.DestBranch, RequestedBy: "drift", Replaces: b.Last.Output != nil,
-		})
-	})
+	build := run.Build{
+		ID: s.Decider.NewID(), Job: b.Job, Snapshot: b.Snapshot, DestBranch: b.DestBranch, RequestedBy: "drift", Replaces: b.Last.Output != nil,
+	}
+	if err := pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error { return run.QueueBuild(ctx, tx, run.Owner{Repo: in}, build) }); err != nil {
+		return err
+	}
+	build.Log(s.Log.With("repo", in.OnForge.Path))
+	return nil
 }

@@ -109,10 +109,13 @@ func (s *Service) Admit(ctx context.Context, a run.Attempt) error {
 // step makes one decision. On the last try, a failure to read the forge is a fact to decide on, so that no
 // apply hangs on it, and is still returned to a job, so that the schedule is looked at again.
 func (s *Service) step(ctx context.Context, id int64, starting *run.Attempt, lastTry bool) error {
-	var unread error
-	err := pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
-		f, err := s.gather(ctx, tx, id, starting)
-		if err != nil || f.idle() {
+	var (
+		f      Facts
+		edits  run.Edits
+		unread error
+	)
+	err := pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) (err error) {
+		if f, err = s.gather(ctx, tx, id, starting); err != nil || f.idle() {
 			return err
 		}
 		if f.Branch, unread = s.look(ctx, f); unread != nil {
@@ -123,16 +126,21 @@ func (s *Service) step(ctx context.Context, id int64, starting *run.Attempt, las
 			f.Branch = &change.Branch{Change: change.Change{Obstacle: &change.Obstacle{Kind: change.Unreadable}}}
 		}
 		if !f.Branch.Blocked(change.Unbuilt) {
-			return s.decide(ctx, tx, f)
+			edits, err = s.decide(ctx, tx, f)
+			return err
 		} else if f.Starting == nil {
 			return errBuilding
 		}
 		return run.Edits{Postpone: f.Starting}.Commit(ctx, tx, f.Schedule.owner())
 	})
-	if err == nil && starting == nil {
+	if err != nil {
+		return err
+	}
+	edits.Log(s.Log.With("repo", f.Schedule.Repo.OnForge.Path, "schedule", f.Schedule.Name))
+	if starting == nil {
 		return unread
 	}
-	return err
+	return nil
 }
 
 // gather collects the facts that are the schedule's own.
@@ -215,7 +223,7 @@ func (s *Service) awaitMerges(ctx context.Context, in repo.Repository) error {
 }
 
 // decide holds the repository's row, as a pull request's decision does, so nothing here calls the forge.
-func (s *Service) decide(ctx context.Context, tx pgx.Tx, f Facts) (err error) {
+func (s *Service) decide(ctx context.Context, tx pgx.Tx, f Facts) (_ run.Edits, err error) {
 	in, oldest := f.Schedule.Repo, int64(math.MaxInt64)
 	for _, r := range f.plans() {
 		if r.StartTick > 0 {
@@ -224,27 +232,25 @@ func (s *Service) decide(ctx context.Context, tx pgx.Tx, f Facts) (err error) {
 	}
 	traits, err := s.Forge.Traits(ctx, in.OnForge)
 	if err != nil {
-		return err
+		return run.Edits{}, err
 	}
 	if f.Ledger, err = lockmgr.New(tx, in.Tenant, in.ID).Load(ctx, 0); err != nil {
-		return err
+		return run.Edits{}, err
 	}
 	if f.Applies, err = run.AppliesSince(ctx, tx, in.ID, oldest); err != nil {
-		return err
+		return run.Edits{}, err
 	}
 
 	decider := s.Decider
 	decider.Report = decider.Report.On(traits, MarkerRoom)
 	a := decider.Decide(f)
-	if err := commit(ctx, tx, f, a); err != nil {
-		return err
+	if err := commit(ctx, tx, f, a); err != nil || !a.Applied {
+		return a.Runs, err
 	}
-	for _, r := range a.Runs.Queue {
-		s.Log.Info("queueing a run", "repo", in.OnForge.Path, "schedule", f.Schedule.Name, "run", r.ID, "kind", r.Kind, "dirspaces", len(r.Tasks))
-	}
-	if !a.Applied {
-		return nil
-	}
+	return a.Runs, s.wakeProvisional(ctx, tx, in)
+}
+
+func (s *Service) wakeProvisional(ctx context.Context, tx pgx.Tx, in repo.Repository) error {
 	provisional, err := pull.Provisional(ctx, tx, in)
 	if err != nil {
 		return err

@@ -26,7 +26,7 @@ func (in *Inbox) Discover(ctx context.Context, tenant uuid.UUID, name string) {
 		}
 		for _, path := range paths {
 			if err := in.discover(ctx, from, path, name); err != nil && !errors.Is(err, vcs.ErrNotFound) && !errors.Is(err, vcs.ErrRejected) {
-				in.Log.Warn("a repository was asked for, and not adopted", "installation", from.Name, "path", path, "error", err)
+				in.Log.Warn("a repository was asked for, and not adopted", "installation", from.Name, "repo", path, "error", err)
 			}
 		}
 	}

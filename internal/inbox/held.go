@@ -70,7 +70,7 @@ func (in *Inbox) release(ctx context.Context, from *installation.Connection) err
 			stuck = append(stuck, d.Repo.ID)
 			continue
 		case errors.Is(err, errUnplaced), errors.Is(err, webhook.ErrRefused), errors.Is(err, webhook.ErrIgnored):
-			in.Log.Warn("a held webhook was turned away", "installation", from.Name, "reason", err)
+			in.Log.Warn("a held webhook was turned away", "delivery", d.ID, "installation", from.Name, "repo", d.Repo.Path, "reason", from.Mask(err.Error()))
 		case err != nil:
 			return err
 		}

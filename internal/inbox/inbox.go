@@ -58,7 +58,6 @@ func (in door) take(ctx context.Context, d webhook.Delivery) (taken, error) {
 	}
 	t, err := in.store(ctx, in.from, d)
 	if errors.Is(err, errUnplaced) {
-		in.Log.Warn("a webhook is held until the forge answers", "installation", in.from.Name, "error", err)
 		t.why = err
 		t.heldID, err = in.hold(ctx, in.from, d)
 	}
@@ -86,7 +85,7 @@ func (in *Inbox) store(ctx context.Context, from *installation.Connection, d web
 		case tag.RowsAffected() == 0:
 			t.repeat = true
 		case d.Kind == webhook.Pushed:
-			err = in.wakeDestination(ctx, tx, r, d.Branch)
+			err = in.wakeDestination(ctx, tx, r, d)
 		default:
 			t, err = in.wakePull(ctx, tx, r, d)
 		}
@@ -105,7 +104,7 @@ func (in *Inbox) wakePull(ctx context.Context, tx pgx.Tx, r repo.Repository, d w
 	if err != nil {
 		return taken{}, err
 	}
-	wakeup := pull.Wakeup{Cause: pull.Changed, Actor: d.Actor, Commit: d.Commit}
+	wakeup := pull.Wakeup{Cause: pull.Changed, Actor: d.Actor, Commit: d.Commit, Delivery: d.ID}
 	switch d.Kind {
 	case webhook.PullClosed:
 		wakeup.Cause = pull.Ended
@@ -130,16 +129,16 @@ func (in *Inbox) wakePull(ctx context.Context, tx pgx.Tx, r repo.Repository, d w
 }
 
 // wakeDestination leaves most pull requests asleep: whether a plan is stale is judged when someone applies it.
-func (in *Inbox) wakeDestination(ctx context.Context, tx pgx.Tx, r repo.Repository, branch string) error {
+func (in *Inbox) wakeDestination(ctx context.Context, tx pgx.Tx, r repo.Repository, d webhook.Delivery) error {
 	records, err := pull.Provisional(ctx, tx, r)
 	if err != nil {
 		return err
 	}
 	for _, record := range records {
-		if record.DestBranch != branch {
+		if record.DestBranch != d.Branch {
 			continue
 		}
-		if err := pull.Wake(ctx, tx, in.Queue, record.ID, pull.Wakeup{Cause: pull.Affected}); err != nil {
+		if err := pull.Wake(ctx, tx, in.Queue, record.ID, pull.Wakeup{Cause: pull.Affected, Delivery: d.ID}); err != nil {
 			return err
 		}
 	}

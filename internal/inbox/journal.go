@@ -44,10 +44,15 @@ type entry struct {
 	pullID, heldID int64
 }
 
-func (j *Journal) add(e entry) {
-	for _, text := range []*string{&e.DeliveryID, &e.Repository, &e.Actor, &e.Reason} {
+// bounded makes a receipt's texts fit to store and to log.
+func (r Receipt) bounded() Receipt {
+	for _, text := range []*string{&r.DeliveryID, &r.Repository, &r.Actor, &r.Reason} {
 		*text = fmt.Sprintf("%.*s", maxText, postgres.Text(*text))
 	}
+	return r
+}
+
+func (j *Journal) add(e entry) {
 	e.At = time.Now()
 	j.mu.Lock()
 	defer j.mu.Unlock()

@@ -1,7 +1,10 @@
 package inbox
 
 import (
+	"context"
 	"errors"
+	"log/slog"
+	"slices"
 	"strings"
 
 	"stategraph/internal/installation"
@@ -49,10 +52,35 @@ func reasonOf(err error) string {
 
 func (in *Inbox) note(from *installation.Connection, d webhook.Delivery, t taken, err error) {
 	outcome, reason := judge(t, err)
-	in.Journal.add(entry{tenant: from.Tenant, pullID: t.pullID, heldID: t.heldID, Receipt: Receipt{
+	r := Receipt{
 		Installation: from.Name, DeliveryID: d.ID, Kind: d.Kind, Repository: d.Repo.Path, Pull: d.Pull, Actor: d.Actor,
 		Outcome: outcome, Reason: from.Mask(reason),
-	}})
+	}.bounded()
+	in.Journal.add(entry{tenant: from.Tenant, pullID: t.pullID, heldID: t.heldID, Receipt: r})
+	r.log(in.Log)
+}
+
+// log writes a delivery's one line.
+func (r Receipt) log(log *slog.Logger) {
+	level, message := slog.LevelInfo, "webhook stored"
+	switch r.Outcome {
+	case Refused, Failed:
+		return // Whoever turns it away says so.
+	case Repeat:
+		message = "webhook repeated"
+	case Ignored, Unlisted:
+		level, message = slog.LevelDebug, "webhook ignored" // Most of what a forge sends is.
+	case Held:
+		level, message = slog.LevelWarn, "webhook held until the forge answers"
+	case Handled, Waiting:
+	}
+	attrs := []slog.Attr{
+		slog.String("delivery", r.DeliveryID), slog.String("installation", r.Installation), slog.String("event", string(r.Kind)),
+		slog.String("repo", r.Repository), slog.Int("pull", r.Pull), slog.String("user", r.Actor), slog.String("reason", r.Reason),
+	}
+	log.LogAttrs(context.Background(), level, message, slices.DeleteFunc(attrs, func(a slog.Attr) bool {
+		return a.Value.Equal(slog.StringValue("")) || a.Value.Equal(slog.IntValue(0))
+	})...)
 }
 
 // Skipped implements [webhook.Observer].

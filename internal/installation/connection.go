@@ -69,7 +69,11 @@ func (c *Connection) call(ctx context.Context, do func(Client) error) error {
 	if err := c.paused(); err != nil {
 		return err
 	}
+	start := time.Now()
 	err := do(c.client)
+	if observe := c.registry.Observe; observe != nil {
+		observe(c.Forge, time.Since(start), err)
+	}
 	switch {
 	case errors.Is(err, vcs.ErrUnauthorized):
 		c.refused(ctx, err)

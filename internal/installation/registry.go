@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"stategraph/internal/tenant"
 	"stategraph/internal/vcs"
@@ -19,6 +20,8 @@ type Registry struct {
 	Log     *slog.Logger
 	// Hide is told of secrets before anything uses them.
 	Hide func(secrets ...string)
+	// Observe, if set, is told of each call to a forge.
+	Observe func(forge Kind, took time.Duration, err error)
 
 	// refreshing keeps an older reading of the table from replacing a newer one.
 	refreshing sync.Mutex

@@ -68,6 +68,9 @@ func (o *Orchestrator) Reconcile(ctx context.Context, pullID int64, last bool) e
 			done, err = t.reconcile(ctx)
 			return err
 		})
+		if err == nil {
+			t.logRuns()
+		}
 		switch {
 		case errors.Is(err, run.ErrMoved):
 			continue
@@ -113,18 +116,22 @@ func (o *Orchestrator) Admit(ctx context.Context, a run.Attempt) error {
 }
 
 func (o *Orchestrator) admit(ctx context.Context, a run.Attempt, last bool) error {
+	var t turn
 	err := pgx.BeginFunc(ctx, o.Pool, func(tx pgx.Tx) error {
 		record, err := pull.Lock(ctx, tx, a.PullID)
 		if err != nil {
 			return err
 		}
-		t := turn{Orchestrator: o, tx: tx, before: record, starting: &a, lastTry: last}
+		t = turn{Orchestrator: o, tx: tx, before: record, starting: &a, lastTry: last}
 		if t.wakeups, err = pull.Wakeups(ctx, tx, record.ID); err != nil {
 			return err
 		}
 		_, err = t.decide(ctx)
 		return err
 	})
+	if err == nil {
+		t.logRuns()
+	}
 	// Jobs that came meanwhile found the pull request busy, and left it to this holder.
 	return errors.Join(err, pgx.BeginFunc(ctx, o.Pool, func(tx pgx.Tx) error { return o.Jobs.Add(ctx, tx, jobs.Reconcile, a.PullID) }))
 }

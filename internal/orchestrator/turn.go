@@ -33,6 +33,10 @@ type turn struct {
 
 	// unreadable and postponed both leave the wakeups for another try.
 	unreadable, postponed bool
+
+	// runs and build are what was decided, for the log.
+	runs  run.Edits
+	build *run.Build
 }
 
 // reconcile makes one decision. It returns false if more commands are waiting.
@@ -129,10 +133,25 @@ func (t *turn) commit(ctx context.Context, a decision.Actions) error {
 	if err := enact(ctx, t.tx, t.Jobs, ref, a); err != nil {
 		return err
 	}
-	for _, r := range a.Runs.Queue {
-		t.Log.Info("queueing a run", "repo", ref.Repo.OnForge.Path, "pull", ref.Number, "run", r.ID, "kind", r.Kind, "dirspaces", len(r.Tasks))
-	}
+	t.runs, t.build = a.Runs, a.Builds.Queue
 	return nil
+}
+
+// logRuns ties what a committed turn did to runs to the webhooks that it answered.
+func (t *turn) logRuns() {
+	log := t.Log.With("repo", t.before.Repo.OnForge.Path, "pull", t.before.Number)
+	var deliveries []string
+	for _, w := range t.wakeups {
+		if w.Delivery != "" {
+			deliveries = append(deliveries, w.Delivery)
+		}
+	}
+	if len(deliveries) > 0 {
+		log = log.With("deliveries", deliveries)
+	}
+	if t.runs.Log(log); t.build != nil {
+		t.build.Log(log)
+	}
 }
 
 // enact commits the actions that any decision may have, whether or not it had the forge's facts.

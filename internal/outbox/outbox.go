@@ -60,6 +60,18 @@ type Comment struct {
 	Versions []string
 }
 
+const runKeyPrefix = "run:"
+
+// RunKey is the key of the comment that tells of a run in some state.
+func RunKey(id uuid.UUID, state string) string { return runKeyPrefix + id.String() + ":" + state }
+
+// runOf returns the run in a [RunKey].
+func runOf(key string) (id string, ok bool) {
+	rest, ok := strings.CutPrefix(key, runKeyPrefix)
+	id, _, _ = strings.Cut(rest, ":")
+	return id, ok
+}
+
 // MarkerRoom is how many bytes the marker adds to a comment.
 const MarkerRoom = 64
 

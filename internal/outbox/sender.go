@@ -45,6 +45,7 @@ type write struct {
 	payload
 	id       int64
 	lane     lane
+	key      string
 	attempts int
 	age      time.Duration
 	// replaced is true for a status that has a newer one behind it.
@@ -103,10 +104,10 @@ func (s *Sender) next(ctx context.Context, pullID int64) (id int64, wait time.Du
 func (s *Sender) try(ctx context.Context, tx pgx.Tx, to pull.Ref, id int64) error {
 	w := write{id: id}
 	err := tx.QueryRow(ctx, `
-		SELECT lane, payload, attempts, now() - created_at,
+		SELECT lane, key, payload, attempts, now() - created_at,
 			EXISTS (SELECT FROM outbox WHERE pull_id = o.pull_id AND lane = 'status' AND key = o.key AND id > o.id)
 		FROM outbox o WHERE id = $1 AND done_at IS NULL AND due_at <= now() FOR UPDATE`, id).
-		Scan(&w.lane, &w.payload, &w.attempts, &w.age, &w.replaced)
+		Scan(&w.lane, &w.key, &w.payload, &w.attempts, &w.age, &w.replaced)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil
 	} else if err != nil {
@@ -129,12 +130,20 @@ func (s *Sender) try(ctx context.Context, tx pgx.Tx, to pull.Ref, id int64) erro
 }
 
 func (s *Sender) record(ctx context.Context, tx pgx.Tx, to pull.Ref, w write, posted vcs.CommentRef, sendErr error) error {
+	log := s.Log.With("repo", to.Repo.OnForge.Path, "pull", to.Number)
+	if id, ok := runOf(w.key); ok {
+		log = log.With("run", id)
+	}
 	var failure string
-	if sendErr != nil {
+	switch {
+	case sendErr == nil && w.lane == comments:
+		log.Info("comment posted", "comment", posted.ID)
+	case sendErr == nil && w.lane == merges:
+		log.Info("pull request merged")
+	case sendErr != nil:
 		failure = postgres.Text(sendErr.Error())
 		wait, retry := retryAfter(w, sendErr)
-		s.Log.Warn("the forge did not take a write", "repo", to.Repo.OnForge.Path, "pull", to.Number,
-			"write", w.lane, "attempt", w.attempts, "will_retry", retry, "error", sendErr)
+		log.Warn("the forge did not take a write", "write", w.lane, "attempt", w.attempts, "will_retry", retry, "error", sendErr)
 		if retry {
 			// Waiting for credentials or a rate limit uses up no tries. One stays on record, so that a comment is looked for.
 			_, err := tx.Exec(ctx, `

@@ -42,6 +42,8 @@ type Wakeup struct {
 	Actor string
 	// Commit is the queue's commit for Enqueued, and for Changed the head that Actor put forward.
 	Commit string
+	// Delivery is the id of the webhook behind it, if there is one. It is only for the log.
+	Delivery string
 }
 
 // patience is how long a pull request that cannot be read, as in a deleted repository, is tried again.
@@ -50,8 +52,8 @@ const patience = 3 * 24 * time.Hour
 // Wake asks for a pull request to be reconciled once tx commits.
 func Wake(ctx context.Context, tx pgx.Tx, queue *jobs.Queue, pullID int64, w Wakeup) error {
 	_, err := tx.Exec(ctx, `
-		INSERT INTO wakeups (tenant_id, pull_id, cause, actor, commit_id)
-		SELECT tenant_id, id, $2, $3, $4 FROM pull_requests WHERE id = $1`, pullID, w.Cause, w.Actor, w.Commit)
+		INSERT INTO wakeups (tenant_id, pull_id, cause, actor, commit_id, delivery)
+		SELECT tenant_id, id, $2, $3, $4, $5 FROM pull_requests WHERE id = $1`, pullID, w.Cause, w.Actor, w.Commit, w.Delivery)
 	if err != nil {
 		return fmt.Errorf("wake pull request: %w", err)
 	}
@@ -60,7 +62,7 @@ func Wake(ctx context.Context, tx pgx.Tx, queue *jobs.Queue, pullID int64, w Wak
 
 // Wakeups lists a pull request's wakeups, oldest first.
 func Wakeups(ctx context.Context, db postgres.Querier, pullID int64) ([]Wakeup, error) {
-	rows, _ := db.Query(ctx, `SELECT id, cause, actor, commit_id FROM wakeups WHERE pull_id = $1 ORDER BY id`, pullID)
+	rows, _ := db.Query(ctx, `SELECT id, cause, actor, commit_id, delivery FROM wakeups WHERE pull_id = $1 ORDER BY id`, pullID)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Wakeup])
 }
 

@@ -68,12 +68,18 @@ func (q *Queue) Authenticate(ctx context.Context, id uuid.UUID, token string) (A
 // write runs fn with the run's row locked, if the attempt is still the current one.
 func (q *Queue) write(ctx context.Context, a Attempt, fn func(pgx.Tx, Attempt) error) error {
 	return pgx.BeginFunc(ctx, q.Pool, func(tx pgx.Tx) error {
-		a, err := scanAttempt(tx.QueryRow(ctx, selectAttempt+`WHERE id = $1 AND token_hash = $2 FOR NO KEY UPDATE`, a.Run, a.tokenHash))
+		a, err := a.lock(ctx, tx)
 		if err != nil {
-			return orElse(err, ErrOver)
+			return err
 		}
 		return fn(tx, a)
 	})
+}
+
+// lock takes the run's row, and returns the attempt as it now stands.
+func (a Attempt) lock(ctx context.Context, tx pgx.Tx) (Attempt, error) {
+	a, err := scanAttempt(tx.QueryRow(ctx, selectAttempt+`WHERE id = $1 AND token_hash = $2 FOR NO KEY UPDATE`, a.Run, a.tokenHash))
+	return a, orElse(err, ErrOver)
 }
 
 // Heartbeat renews the lease.
@@ -158,17 +164,25 @@ func (q *Queue) Report(ctx context.Context, a Attempt, task int, result protocol
 
 // Finish ends the attempt.
 func (q *Queue) Finish(ctx context.Context, a Attempt, f protocol.Finish) error {
-	return q.write(ctx, a, func(tx pgx.Tx, a Attempt) error {
-		if f.Requeue && !a.Applying() {
-			return requeue(ctx, tx, a, 0)
-		} else if a.Kind == protocol.Build {
-			return finishBuild(ctx, tx, q.Jobs, a, f)
+	return q.release(ctx, false, func(tx pgx.Tx) (uuid.UUID, error) {
+		a, err := a.lock(ctx, tx)
+		if err != nil {
+			return a.Run, err
 		}
-		if _, err := tx.Exec(ctx, `UPDATE runs SET findings = $2 WHERE id = $1`, a.Run, postgres.JSON(f.Findings)); err != nil {
-			return err
-		}
-		return finish(ctx, tx, q.Jobs, a, postgres.Text(f.Error))
+		return a.Run, q.end(ctx, tx, a, f)
 	})
+}
+
+func (q *Queue) end(ctx context.Context, tx pgx.Tx, a Attempt, f protocol.Finish) error {
+	if f.Requeue && !a.Applying() {
+		return requeue(ctx, tx, a, 0)
+	} else if a.Kind == protocol.Build {
+		return finishBuild(ctx, tx, q.Jobs, a, f)
+	}
+	if _, err := tx.Exec(ctx, `UPDATE runs SET findings = $2 WHERE id = $1`, a.Run, postgres.JSON(f.Findings)); err != nil {
+		return err
+	}
+	return finish(ctx, tx, q.Jobs, a, postgres.Text(f.Error))
 }
 
 // State returns the state that the server keeps for a task's dirspace.

@@ -31,6 +31,8 @@ type Queue struct {
 	Keys *keyring.Keyring
 	// Lease is how long a worker may be silent. It runs on the database's clock.
 	Lease time.Duration
+	// Observe, if set, is told when an attempt begins or ends.
+	Observe func(Event)
 }
 
 // Claim leases the oldest run that is queued for a pool of the tenant with a name. It returns nil if there is none.
@@ -61,6 +63,7 @@ func (q *Queue) Claim(ctx context.Context, tenant, pool, worker string) (*protoc
 	} else if err != nil {
 		return nil, fmt.Errorf("claim a run: %w", err)
 	}
+	q.tellOfClaim(ctx, a)
 	return a, nil
 }
 
@@ -72,13 +75,13 @@ func hashToken(token string) []byte {
 // Expire deals with every run whose lease has run out, and returns how many there were.
 func (q *Queue) Expire(ctx context.Context) (n int, err error) {
 	for ; ; n++ {
-		err := pgx.BeginFunc(ctx, q.Pool, func(tx pgx.Tx) error {
+		err := q.release(ctx, true, func(tx pgx.Tx) (uuid.UUID, error) {
 			a, err := scanAttempt(tx.QueryRow(ctx, selectAttempt+`
 				WHERE state IN ('claimed', 'running') AND lease_until < now() LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED`))
 			if err != nil {
-				return err
+				return a.Run, err
 			}
-			return q.expire(ctx, tx, a)
+			return a.Run, q.expire(ctx, tx, a)
 		})
 		if errors.Is(err, pgx.ErrNoRows) {
 			return n, nil

@@ -49,6 +49,10 @@ type Storage struct {
 type Config struct {
 	Storage
 	Listen string
+	// MetricsListen is where /metrics is served. Empty means nowhere.
+	MetricsListen string
+	// DrainDelay is how long a server that is to stop serves on, unready, for a load balancer to notice.
+	DrainDelay time.Duration
 	// PublicURL is the base of links. It defaults to the listening address.
 	PublicURL string
 	SignIn    SignIn
@@ -151,6 +155,7 @@ func (c Config) checkValues() error {
 		owners[token] = "the pool " + name
 	}
 	require(c.RunTimeout == 0 || c.RunTimeout >= time.Second, "--run-timeout must be at least 1s, or 0 for no limit")
+	require(c.DrainDelay >= 0, "--drain-delay must not be negative")
 	require(c.QueryTimeout >= 0, "--query-timeout must not be negative")
 	require(c.Concurrency >= 0, "--concurrency must not be negative")
 	require(c.Lease >= time.Second, "--lease must be at least 1s")

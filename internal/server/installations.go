@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"stategraph/internal/installation"
+	"stategraph/internal/metrics"
 	"stategraph/internal/repo"
+	"stategraph/webhook"
 )
 
 const (
@@ -21,6 +23,7 @@ const (
 	releasePoll = 2 * time.Second
 	// journalPoll is how soon what became of a webhook can be read.
 	journalPoll = 500 * time.Millisecond
+	journalTime = 10 * time.Second
 )
 
 // Installations lists those of the settings, each with its central config.
@@ -74,7 +77,9 @@ func (c Config) implied() string {
 }
 
 func (s *server) webhooks() (http.HandlerFunc, error) {
-	hooks, err := s.installations.Webhooks(s.inbox.From, s.inbox.Journal.Unverified)
+	stores := func(c *installation.Connection) webhook.Store { return metrics.Store(s.inbox.From(c)) }
+	hooks, err := s.installations.Webhooks(stores, s.inbox.Journal.Unverified)
+	hooks = s.metrics.Webhooks(hooks)
 	return func(w http.ResponseWriter, r *http.Request) {
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(webhookTime)) // net/http's own writer supports it
 		hooks.ServeHTTP(w, r)
@@ -99,5 +104,12 @@ func (s *server) releaseWebhooks(ctx context.Context) {
 }
 
 func (s *server) writeJournal(ctx context.Context) {
-	s.repeat(ctx, "record what became of webhooks", journalPoll, func() (time.Duration, error) { return journalPoll, s.inbox.Journal.Flush(ctx, s.store.Pool) })
+	s.repeat(ctx, "record what became of webhooks", journalPoll, func() (time.Duration, error) { return journalPoll, s.flushJournal(ctx) })
+}
+
+// flushJournal is not cut short by a stop, since what it has taken is nowhere else.
+func (s *server) flushJournal(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), journalTime)
+	defer cancel()
+	return s.inbox.Journal.Flush(ctx, s.store.Pool)
 }

@@ -13,8 +13,25 @@ import (
 // requeueAfter is how long work may sit before its job is taken to have died. A job's own retries end sooner.
 const requeueAfter = 10 * time.Second
 
-// repeat calls step after a first wait, and then after each wait that step returns, until ctx ends.
+// loops lists what runs from the start until after the last request and job.
+func (s *server) loops() []func(context.Context) {
+	return []func(context.Context){
+		func(ctx context.Context) { s.bell.Listen(ctx, s.store.Pool, s.Log) },
+		s.expireLeases,
+		s.requeue,
+		s.followInstallations,
+		s.releaseWebhooks,
+		s.writeJournal,
+		s.sweep,
+		s.syncSchedules,
+		s.runSchedules,
+	}
+}
+
+// repeat calls step after a first wait, and then after each wait that step returns, until ctx ends. what labels
+// a metric, and so must be a constant.
 func (s *server) repeat(ctx context.Context, what string, wait time.Duration, step func() (time.Duration, error)) {
+	failed := s.metrics.Loop(what)
 	for {
 		select {
 		case <-ctx.Done():
@@ -23,6 +40,7 @@ func (s *server) repeat(ctx context.Context, what string, wait time.Duration, st
 		}
 		var err error
 		if wait, err = step(); err != nil && ctx.Err() == nil {
+			failed()
 			s.Log.Warn("could not "+what, "error", err)
 		}
 	}
@@ -31,11 +49,7 @@ func (s *server) repeat(ctx context.Context, what string, wait time.Duration, st
 // expireLeases gives workers a whole lease to be heard from after any time in which they could not be.
 func (s *server) expireLeases(ctx context.Context) {
 	s.repeat(ctx, "expire leases", s.Lease, func() (time.Duration, error) {
-		n, err := s.runs.Expire(ctx)
-		if n > 0 {
-			s.Log.Warn("workers stopped answering", "runs", n)
-		}
-		if err != nil {
+		if _, err := s.runs.Expire(ctx); err != nil {
 			return s.Lease, err
 		}
 		return s.Lease / 10, nil

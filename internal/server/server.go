@@ -8,22 +8,16 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
-	"time"
 
 	"stategraph/internal/gitcache"
 	"stategraph/internal/installation"
-	"stategraph/internal/jobs"
+	"stategraph/internal/metrics"
 	"stategraph/internal/tenant"
 	"stategraph/runner"
 )
-
-// drainTime is how long a stopping server gives requests and jobs to end. What is cut short is picked up at the next start.
-const drainTime = 5 * time.Second
 
 // Run serves until ctx ends, then waits for its worker's applies to finish. It calls ready once it takes webhooks.
 func Run(ctx context.Context, cfg Config, ready func(url string)) (err error) {
@@ -34,7 +28,7 @@ func Run(ctx context.Context, cfg Config, ready func(url string)) (err error) {
 	if cfg.Hide == nil {
 		cfg.Hide = func(...string) {}
 	}
-	s := &server{Config: cfg, allowlist: allowlist, ownToken: rand.Text(), closing: make(chan struct{})}
+	s := &server{Config: cfg, allowlist: allowlist, ownToken: rand.Text(), closing: make(chan struct{}), metrics: metrics.New(cfg.Version)}
 
 	// Listening first finds a busy port at once, and lets webhooks queue while the database starts.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", cfg.Listen)
@@ -52,7 +46,7 @@ func Run(ctx context.Context, cfg Config, ready func(url string)) (err error) {
 	if err := s.makeAdminKey(ctx); err != nil {
 		return err
 	}
-	s.installations = &installation.Registry{Service: s.store.Installations(), Log: cfg.Log, Hide: cfg.Hide}
+	s.installations = &installation.Registry{Service: s.store.Installations(), Log: cfg.Log, Hide: cfg.Hide, Observe: s.metrics.ForgeCall}
 	if err := s.installations.Open(ctx, configured); err != nil {
 		return err
 	}
@@ -97,65 +91,6 @@ func localURL(addr *net.TCPAddr) string {
 		return "http://127.0.0.1:" + strconv.Itoa(addr.Port)
 	}
 	return "http://" + addr.String()
-}
-
-func (s *server) serve(ctx context.Context, listener net.Listener, ready func(url string)) error {
-	// Everything but the worker outlives ctx: a draining worker still needs the server.
-	background, stopBackground := context.WithCancel(context.WithoutCancel(ctx))
-	var loops sync.WaitGroup
-	defer loops.Wait()
-	defer stopBackground()
-
-	handlers := map[jobs.Kind]jobs.Handler{jobs.Reconcile: s.orchestrator.Reconcile, jobs.Send: s.sender.Send, jobs.Drift: s.drift.Look}
-	if err := s.store.Jobs.Start(background, handlers); err != nil {
-		return fmt.Errorf("start the job queue: %w", err)
-	}
-	loops.Go(func() { s.bell.Listen(background, s.store.Pool, s.Log) })
-	loops.Go(func() { s.expireLeases(background) })
-	loops.Go(func() { s.requeue(background) })
-	loops.Go(func() { s.followInstallations(background) })
-	loops.Go(func() { s.releaseWebhooks(background) })
-	loops.Go(func() { s.writeJournal(background) })
-	loops.Go(func() { s.sweep(background) })
-	loops.Go(func() { s.syncSchedules(background) })
-	loops.Go(func() { s.runSchedules(background) })
-
-	ctx, stopWorker := context.WithCancel(ctx)
-	defer stopWorker()
-	web := &http.Server{Handler: s.handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
-	ended := make(chan error, 2)
-	go func() { ended <- web.Serve(listener) }()
-
-	var working sync.WaitGroup
-	if !s.NoWorker {
-		working.Go(func() { ended <- s.work(ctx) })
-	}
-	s.Log.Info("listening", "url", s.localURL, "public_url", s.baseURL)
-	ready(s.localURL)
-
-	var failure error
-	select {
-	case <-ctx.Done():
-	case failure = <-ended:
-	case <-s.store.died():
-		// The worker could not report anyway. Its applies outlive this process, as after a kill.
-		return errors.Join(errors.New("the private database stopped; its log is in the data directory"), s.stop(background, web))
-	}
-	s.Log.Info("stopping once running applies have finished; a second signal stops at once")
-	stopWorker()
-	working.Wait()
-	return errors.Join(failure, s.stop(background, web))
-}
-
-func (s *server) stop(ctx context.Context, web *http.Server) error {
-	close(s.closing)
-	ctx, cancel := context.WithTimeout(ctx, drainTime)
-	defer cancel()
-	if web.Shutdown(ctx) != nil {
-		web.Close()
-	}
-	s.store.Jobs.Drain(ctx)
-	return s.store.Jobs.Stop(ctx)
 }
 
 // work runs the built-in worker, which speaks to this server as any other would.

@@ -31,8 +31,8 @@ type Store struct {
 	Keys   *keyring.Keyring
 	Jobs   *jobs.Queue
 
-	private *postgres.Private
-	apiPool *pgxpool.Pool
+	private            *postgres.Private
+	apiPool, watchPool *pgxpool.Pool
 }
 
 // Visit opens the store for an operator's command, beside the server if that is running.
@@ -125,7 +125,7 @@ func (s *Store) died() <-chan struct{} {
 
 // Close disconnects, and stops the private database if this store started it.
 func (s *Store) Close() error {
-	for _, pool := range []*pgxpool.Pool{s.apiPool, s.Pool} {
+	for _, pool := range []*pgxpool.Pool{s.watchPool, s.apiPool, s.Pool} {
 		if pool != nil {
 			pool.Close()
 		}

@@ -2,12 +2,13 @@ package server
 
 import (
 	"context"
-	"fmt"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/google/uuid"
+	"golang.org/x/sync/singleflight"
 
 	"stategraph/internal/api"
 	"stategraph/internal/change"
@@ -20,6 +21,7 @@ import (
 	"stategraph/internal/inbox"
 	"stategraph/internal/installation"
 	"stategraph/internal/issuer"
+	"stategraph/internal/metrics"
 	"stategraph/internal/orchestrator"
 	"stategraph/internal/outbox"
 	"stategraph/internal/protocol"
@@ -39,7 +41,11 @@ type server struct {
 	localURL, baseURL string
 	// ownToken enrols the built-in worker, and never leaves the process.
 	ownToken string
+	// draining is set at the signal to stop, and closing is closed when the listener is.
+	draining atomic.Bool
 	closing  chan struct{}
+	pings    singleflight.Group
+	metrics  *metrics.Metrics
 
 	bell         run.Bell
 	runs         *run.Queue
@@ -54,7 +60,7 @@ func (s *server) wire(mirrors *gitcache.Cache) (err error) {
 	pool, queue := s.store.Pool, s.store.Jobs
 	forge := installation.Router{Registry: s.installations}
 	writer := report.Writer{LogURL: runpages.URL(s.baseURL), PullURL: pullpages.URL(s.baseURL)}
-	s.runs = &run.Queue{Pool: pool, Jobs: queue, Keys: s.store.Keys, Lease: s.Lease}
+	s.runs = &run.Queue{Pool: pool, Jobs: queue, Keys: s.store.Keys, Lease: s.Lease, Observe: s.observeRun}
 	s.sender = &outbox.Sender{Pool: pool, Queue: queue, Forge: forge, Log: s.Log}
 	s.orchestrator = &orchestrator.Orchestrator{
 		Pool: pool, Jobs: queue, Forge: forge, Analyzer: change.NewAnalyzer(mirrors, forge), Log: s.Log,
@@ -74,8 +80,10 @@ func (s *server) wire(mirrors *gitcache.Cache) (err error) {
 	s.inbox = &inbox.Inbox{
 		Pool: pool, Queue: queue, Installations: s.installations, Allowlist: s.allowlist, DefaultBranchMoved: s.drift.SyncSoon, Log: s.Log,
 	}
-	s.handler, err = s.routes()
-	return err
+	if s.handler, err = s.routes(); err != nil {
+		return err
+	}
+	return s.watch()
 }
 
 // Admit has an apply judged by its owner as it is about to start.
@@ -108,8 +116,7 @@ func (s *server) routes() (http.Handler, error) {
 	}
 
 	r := chi.NewRouter()
-	r.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	r.Get("/readyz", s.readyz)
+	s.probes(r)
 	r.Post("/webhooks/*", hooks)
 	r.Get(issuer.DiscoveryRoute, identity.ServeDiscovery)
 	r.Get(issuer.KeysRoute, identity.ServeKeys)
@@ -117,14 +124,4 @@ func (s *server) routes() (http.Handler, error) {
 	r.Mount(protocol.Prefix, workerAPI.Handler())
 	r.Mount("/", pages)
 	return r, nil
-}
-
-func (s *server) readyz(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
-	defer cancel()
-	if err := s.store.Pool.Ping(ctx); err != nil {
-		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
-		return
-	}
-	fmt.Fprintln(w, "ok")
 }

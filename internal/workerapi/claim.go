@@ -56,7 +56,7 @@ func (api *API) claim(w http.ResponseWriter, r *http.Request) {
 			w.WriteHeader(http.StatusNoContent)
 			return
 		case <-api.Closing:
-			http.Error(w, "the server is shutting down", http.StatusServiceUnavailable)
+			w.WriteHeader(http.StatusNoContent) // The worker asks again, and reaches another server.
 			return
 		case <-r.Context().Done():
 			return

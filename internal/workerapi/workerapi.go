@@ -123,7 +123,11 @@ func (api *API) fail(w http.ResponseWriter, r *http.Request, err error) {
 	case errors.Is(err, run.ErrNotFound), errors.Is(err, keptstate.ErrNone):
 		http.Error(w, err.Error(), http.StatusNotFound)
 	default:
-		api.Log.Warn("a worker's call failed", "path", r.URL.Path, "error", err)
+		log := api.Log.With("route", chi.RouteContext(r.Context()).RoutePattern())
+		if id := chi.URLParam(r, "run"); id != "" {
+			log = log.With("run", id)
+		}
+		log.Warn("a worker's call failed", "error", err)
 		http.Error(w, "the server could not do this just now; its log says why", http.StatusServiceUnavailable)
 	}
 }
