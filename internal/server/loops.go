@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"stategraph/internal/repo"
+	"stategraph/internal/run"
 )
 
 // These loops run on every server at once; the database keeps them from doing anything twice. They are not River's
@@ -48,11 +49,10 @@ func (s *server) repeat(ctx context.Context, what string, wait time.Duration, st
 
 // expireLeases gives workers a whole lease to be heard from after any time in which they could not be.
 func (s *server) expireLeases(ctx context.Context) {
-	s.repeat(ctx, "expire leases", s.Lease, func() (time.Duration, error) {
-		if _, err := s.runs.Expire(ctx); err != nil {
-			return s.Lease, err
-		}
-		return s.Lease / 10, nil
+	vigil := run.Vigil{Queue: s.runs}
+	s.repeat(ctx, "expire leases", 0, func() (time.Duration, error) {
+		_, err := vigil.Expire(ctx)
+		return vigil.Interval(), err
 	})
 }
 
