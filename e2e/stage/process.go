@@ -65,6 +65,9 @@ func (p *Process) PID() int { return p.cmd.Process.Pid }
 // Signal sends a signal, unless the process has gone.
 func (p *Process) Signal(sig syscall.Signal) { _ = p.cmd.Process.Signal(sig) }
 
+// Done is closed once the process has ended.
+func (p *Process) Done() <-chan struct{} { return p.exited }
+
 // Wait returns how the process ended.
 func (p *Process) Wait() error {
 	if err := Until(func(context.Context) (bool, error) { return p.gone(), nil }); err != nil {

@@ -81,13 +81,14 @@ type faultKind int
 const (
 	noFault faultKind = iota
 	failFault
+	failLateFault
 	rateLimitFault
 	dropFault
 	loseFault
 	blockFault
 )
 
-// Fault is a way for a call to go wrong. Make one with [Fail], [RateLimit], [DropConnection], [LoseResponse] or [Block].
+// Fault is a way for a call to go wrong. Make one with [Fail], [FailLate], [RateLimit], [DropConnection], [LoseResponse] or [Block].
 type Fault struct {
 	kind       faultKind
 	status     int
@@ -98,6 +99,9 @@ type Fault struct {
 
 // Fail answers with an HTTP status, and does not carry out the call.
 func Fail(status int) Fault { return Fault{kind: failFault, status: status} }
+
+// FailLate carries out the call, and then answers with an HTTP status, as a gateway does that has stopped waiting.
+func FailLate(status int) Fault { return Fault{kind: failLateFault, status: status} }
 
 // RateLimit answers that the client must wait, and does not carry out the call. The forge does not enforce the wait.
 func RateLimit(retryAfter time.Duration) Fault {
@@ -188,6 +192,9 @@ func (f *Forge) intercept(
 	case noFault:
 		serve(w)
 	case failFault, rateLimitFault:
+		refuse(w, taken.fault)
+	case failLateFault:
+		serve(lostResponse{})
 		refuse(w, taken.fault)
 	case loseFault:
 		serve(lostResponse{})

@@ -151,12 +151,12 @@ func TestComments(t *testing.T) {
 func TestCommentIsNeverRetried(t *testing.T) {
 	inBothModes(t, func(t *testing.T, w world) {
 		must.Get(w.PullRequest(t.Context(), w.addr, 1)) // Go retries more readily on a reused connection.
-		for i, fault := range []sandbox.Fault{sandbox.LoseResponse(), sandbox.DropConnection(), sandbox.Fail(http.StatusBadGateway)} {
+		for i, fault := range []sandbox.Fault{sandbox.LoseResponse(), sandbox.DropConnection(), sandbox.Fail(http.StatusBadGateway), sandbox.FailLate(http.StatusBadGateway)} {
 			w.forge.Inject(sandbox.OpCreateComment, fault.Times(1))
 			wantSays(t, verify.ErrOf(w.Comment(t.Context(), w.addr, 1, "once")), "comment on acme/infra#1")
 			verify.Equal(t, w.forge.CallCount(sandbox.OpCreateComment), i+1)
 		}
-		verify.Equal(t, len(w.pull.Comments()), 1)
+		verify.Equal(t, len(w.pull.Comments()), 2)
 	})
 }
 
