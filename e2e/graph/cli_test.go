@@ -31,6 +31,18 @@ func TestTheFirstKeyIsPrivateAndCanBeReplaced(t *testing.T) {
 	w.fails("that is the key itself", "stategraph", "keys", "revoke", old)
 }
 
+// As in a container, on a server that was not the first to start.
+func TestANewKeyCanBePrinted(t *testing.T) {
+	w := newWorld(t)
+	other := t.TempDir()
+	key := w.Run("stategraph", "admin", "reset-key", "--print", "--data-dir", other, "--database-url", w.database,
+		"--master-key", strings.TrimSpace(string(must.Get(os.ReadFile(filepath.Join(w.dataDir, "master.key"))))))
+	stage.Matches(t, key, `^sgk_\S+\n?$`)
+	verify.Equal(t, len(must.Get(os.ReadDir(other))), 0)
+	w.fails("revoked", "stategraph", "info")
+	stage.Matches(t, w.as(key).Run("stategraph", "console"), `/sign-in/link`)
+}
+
 func TestAPersonInSeveralTenantsNamesOne(t *testing.T) {
 	w := newWorld(t)
 	w.Run("stategraph", "tenants", "create", "--name", "payments")

@@ -9,11 +9,18 @@ import (
 )
 
 func newAdminKeyCommand(storage *server.Storage, withStore storeOpener) *cobra.Command {
-	return &cobra.Command{
+	var toOutput bool
+	cmd := &cobra.Command{
 		Use:   "reset-key",
 		Short: "Revoke the operator's API key, and write a new one to admin.key",
 		Args:  cobra.NoArgs,
 		RunE: withStore(func(cmd *cobra.Command, _ []string, store *server.Store) error {
+			if toOutput {
+				return store.Auth().ReplaceOperatorKey(cmd.Context(), func(secret string) error {
+					_, err := fmt.Fprintln(cmd.OutOrStdout(), secret)
+					return err
+				})
+			}
 			if err := store.Auth().ReplaceOperatorKey(cmd.Context(), storage.KeepAdminKey); err != nil {
 				return err
 			}
@@ -21,4 +28,6 @@ func newAdminKeyCommand(storage *server.Storage, withStore storeOpener) *cobra.C
 			return nil
 		}),
 	}
+	cmd.Flags().BoolVar(&toOutput, "print", false, "print the new key instead of writing the file, as in a container")
+	return cmd
 }
