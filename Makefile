@@ -6,17 +6,21 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 DEMO_FLAGS ?=
 BENCHTIME ?= 20x
 FUZZTIME ?= 30s
-TEST_TOOLS := git postgres tofu terraform terragrunt conftest opa checkov provider-local
+TEST_TOOLS := git postgres tofu terraform terragrunt conftest opa checkov provider-local helm
 # These run with the system tests, to keep `make test` well under ten minutes on two cores.
 SLOW := stategraph/e2e/demo stategraph/e2e/differential stategraph/e2e/drift stategraph/e2e/installations
 
-.PHONY: help build demo test system lint bench soak
+.PHONY: help build dist demo test system lint bench soak
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-6s %s\n", $$1, $$2 }' Makefile
 
 build: ## Build bin/stategraph
 	go build -o bin/stategraph ./cmd/stategraph
+
+dist: ## Build the release archives and the chart into dist/; VERSION and PLATFORMS are optional
+	@scripts/setup git helm
+	scripts/dist
 
 demo: build ## Run the demo; pass options in DEMO_FLAGS
 	@scripts/setup git postgres tofu

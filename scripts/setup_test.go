@@ -1,5 +1,5 @@
-// Package scripts_test checks scripts/setup against a local server that is laid out like the makers' own, and against
-// a stand-in for apt.
+// Package scripts_test checks the scripts and the image's recipe. scripts/setup runs against a local server that is laid
+// out like the makers' own, and against a stand-in for apt.
 package scripts_test
 
 import (

@@ -58,6 +58,7 @@ func newRoot() *cobra.Command {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(newDemoCommand(), newServeCommand(), newConsoleCommand(), newDoctorCommand(), newWorkerCommand(), newAdminCommand(), newDirspacesCommand(), newConfigCommand())
+	root.AddCommand(newVersionCommand())
 	root.AddCommand(newPlanCommands()...)
 	root.AddCommand(newRemoteCommands()...)
 	return root
@@ -88,7 +89,22 @@ func flagsFromEnv(flags *pflag.FlagSet, lookup func(string) (string, bool)) erro
 	return errors.Join(errs...)
 }
 
+// release is set by the linker, in scripts/dist and the Dockerfile.
+var release string
+
+func newVersionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print this program's version",
+		Args:  cobra.NoArgs,
+		Run:   func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "stategraph version", version()) },
+	}
+}
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
