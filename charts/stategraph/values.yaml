@@ -92,11 +92,10 @@ log:
 
 # Each `pod` below takes these keys:
 #
-#   image, resources, affinity, topologySpreadConstraints, serviceAccountName, priorityClassName, runtimeClassName,
-#   terminationGracePeriodSeconds             replace what the pod had
-#   labels, annotations, nodeSelector         are merged into it
-#   tolerations, envFrom                      are added to it
-#   env, volumes, volumeMounts, initContainers    are added, and replace an entry with the same name or mount path
+#   Replaced:  image, resources, affinity, topologySpreadConstraints, serviceAccountName, priorityClassName,
+#              runtimeClassName, terminationGracePeriodSeconds
+#   Merged:    labels, annotations, nodeSelector; env, volumes and initContainers by name; volumeMounts by path
+#   Added to:  tolerations, envFrom
 #
 # The volumes data, home and tmp are emptyDirs. Any other flag of the program is a STATEGRAPH_* variable in env.
 
@@ -114,7 +113,7 @@ server:
 
 workers:
   # The release's if empty. One of their own is safer: whoever can create Jobs in a namespace can mount all of its
-  # Secrets and use all of its service accounts, and the server creates Jobs. Do not share it between releases.
+  # Secrets and use all of its service accounts, and the server creates Jobs.
   namespace: ""
   # Makes it, with the "restricted" Pod Security level. It is kept when the release is uninstalled.
   createNamespace: false
@@ -131,8 +130,8 @@ workers:
     startTimeout: 10m
   # For the workers of every pool and tenant, so put credentials in a pool or an environment instead.
   pod:
-    # How long an apply has to end when its pod is evicted or replaced. It is interrupted shortly before that, so
-    # that the engine saves its state.
+    # How long an apply has to end when its pod is evicted or replaced. It is interrupted 15 minutes before that,
+    # or halfway if that is later, so that the engine saves its state.
     terminationGracePeriodSeconds: 3600
     # No memory limit, since an apply that is killed may lose its state.
     resources:

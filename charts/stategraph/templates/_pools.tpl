@@ -50,26 +50,17 @@ POOL_TOKEN_{{ . | upper | replace "-" "_" }}
   {{- $grace := (include "stategraph.layer" $given | fromYaml).terminationGracePeriodSeconds -}}
   {{- $layers = append $layers (include "stategraph.warmLayer" (list $ $pool (int $grace)) | fromYaml) -}}
   {{- $layers = append $layers (include "stategraph.spread" $selector | fromYaml) -}}
-{{- else -}}
-  {{- $layers = append $layers (include "stategraph.jobLayer" $ | fromYaml) -}}
 {{- end -}}
 {{- include "stategraph.podTemplate" (dict "root" $ "layers" (concat $layers $given) "selector" $selector "token" false
       "container" (dict "name" "worker" "args" (list "worker"))) -}}
 {{- end -}}
 
-{{/* Autoscalers give an evicted pod less time than its grace period, so they are asked to wait for the run. */}}
-{{- define "stategraph.jobLayer" -}}
-annotations:
-  cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
-  karpenter.sh/do-not-disrupt: "true"
-{{- end -}}
-
-{{/* (list $ POOL GRACE). The end of the grace period is left for an interrupted engine to save its state. */}}
+{{/* (list $ POOL GRACE). As for a Job, the end of the grace period is left for an interrupted engine to save its state. */}}
 {{- define "stategraph.warmLayer" -}}
 {{- $grace := last . -}}
 env:
   - {name: STATEGRAPH_SERVER_URL, value: {{ include "stategraph.serverURL" (first .) | quote }}}
-  - {name: STATEGRAPH_STOP_TIMEOUT, value: {{ sub $grace (min 600 (div $grace 2)) }}s}
+  - {name: STATEGRAPH_STOP_TIMEOUT, value: {{ sub $grace (min 900 (div $grace 2)) }}s}
   - {name: STATEGRAPH_WORKER_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
   {{ include "stategraph.secretVariable" (list "STATEGRAPH_WORKER_TOKEN" (index . 1).token) }}
 {{- end -}}
