@@ -65,6 +65,9 @@ func (a *api) log(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
+	if err := r.CheckLog(); err != nil {
+		return err
+	}
 	c.w.Header().Set("Content-Type", textType)
 	if err := run.CopyLog(ctx, a.Pool, c.w, r.ID, r.Attempt); err != nil {
 		// It may be too late for a status. A broken connection tells the caller that the log is not whole.

@@ -27,18 +27,25 @@ const (
 	StateUnlocked       Act = "state-unlock"
 	StateDeleted        Act = "state-delete"
 	TransactionAborted  Act = "transaction-abort"
+	DataKeyRotated      Act = "data-key-rotate"
+	AppliesHeld         Act = "applies-hold"
+	AppliesResumed      Act = "applies-resume"
 )
 
 // Acts lists them all.
 var Acts = []Act{
 	TenantMade, MemberAdded, MemberChanged, MemberRemoved, KeyMade, KeyRevoked,
 	InstallationAdded, InstallationChanged, InstallationRemoved, StateUnlocked, StateDeleted, TransactionAborted,
+	DataKeyRotated, AppliesHeld, AppliesResumed,
 }
 
 // adminsOnly keeps the record from telling a reader of members and keys, which only an admin may list.
 func (a Act) adminsOnly() bool {
 	return a != StateUnlocked && a != StateDeleted && a != TransactionAborted
 }
+
+// ByCommand is the actor of a command on the server's machine. It is no user's name.
+const ByCommand = "(server)"
 
 // Change is an act of a tenant's administration. It is kept for good, so no field may hold a secret.
 type Change struct {

@@ -81,6 +81,7 @@ With the engine stategraph its transactions keep theirs too, until "tx deliver" 
 	})
 	admin.AddCommand(newAuditCommand(withStore), newOutputsCommand(withStore), newDriftStatusCommand(withStore), newSigningKeyCommand(withStore))
 	admin.AddCommand(newInstallationsCommand(&storage, withStore), newAdminKeyCommand(&storage, withStore), newResetSignInCommand(withStore))
+	admin.AddCommand(newRotateKeyCommand(withStore))
 	return admin
 }
 

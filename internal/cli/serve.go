@@ -101,6 +101,7 @@ func (s *serveSettings) add(f *pflag.FlagSet) {
 	f.DurationVar(&cfg.QueryTimeout, "query-timeout", query.DefaultTimeout, "how long a user's SQL may run")
 	f.DurationVar(&cfg.Lease, "lease", server.DefaultLease, "how long a worker may be silent before its run counts as lost")
 	f.DurationVar(&cfg.SweepInterval, "sweep-interval", server.DefaultSweepInterval, "how often to ask the forge for changes whose webhooks never came")
+	retentionFlags(f, &cfg.Keep)
 	s.logs.add(f)
 }
 
@@ -108,6 +109,7 @@ func storageFlags(f *pflag.FlagSet, s *server.Storage) {
 	f.StringVar(&s.DataDir, "data-dir", defaultDataDir("server"), "the `directory` for the private database, its key, and caches")
 	f.StringVar(&s.DatabaseURL, "database-url", "", "a PostgreSQL `URL` (default: a private server in the data directory)")
 	f.StringVar(&s.MasterKey, "master-key", "", "the `key` that plans and states are encrypted under: 32 bytes in base64 (default: made in the data directory)")
+	f.StringVar(&s.OldMasterKey, "old-master-key", "", "the master `key` before this one, while the servers change over to it")
 	f.StringVar(&s.WebhookSecret, "github-webhook-secret", "", "the `secret` that GitHub signs webhooks with")
 	f.StringVar(&s.GitLabWebhookSecret, "gitlab-webhook-secret", "", "the `secret` token that GitLab sends with webhooks")
 }

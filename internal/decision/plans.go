@@ -127,6 +127,8 @@ func (p *pass) wantsPlan(s *progress.Standing, again bool) bool {
 		return false
 	case p.outlived(s) && (automatic || s.Plan.Run != nil):
 		return true
+	case s.Plan.Run != nil && s.Plan.PlanLoss != "" && !again && slices.Contains(p.Record.Memory.Tried, try(run.ByAutoapply, s.Plan)):
+		return false // a new plan would give the merge a second try, long after it
 	case p.autoapplies(s) && s.Kind == change.Root && (s.Plan.Run == nil || !s.Plan.Run.AfterMerge && s.Phase != progress.Ready && !s.Plan.Destroys):
 		return true
 	case p.Record.State == vcs.Merged && (s.Settled || s.Kind == change.Removed || s.Layer == 0 && !again):

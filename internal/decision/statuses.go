@@ -259,6 +259,11 @@ func (p *pass) applySummary(runnable []*progress.Standing) look {
 	if len(runnable) == 1 {
 		waiting.text = "Not applied yet"
 	}
+	if slices.ContainsFunc(runnable, func(s *progress.Standing) bool {
+		return s.Open() && s.Phase == progress.PlanStale && s.Plan.PlanLoss != ""
+	}) {
+		waiting.text = "The saved plan is gone; comment \"stategraph plan\""
+	}
 	if p.preview.Refused() {
 		waiting.text = "Cannot be applied yet: " + p.Report.Summary(p.preview.Reasons)
 	}

@@ -110,6 +110,6 @@ func (s Service) write(ctx context.Context, tx pgx.Tx, in Installation, act audi
 
 func (s Service) record(ctx context.Context, tx pgx.Tx, in Installation, act audit.Act) error {
 	return audit.Change{
-		Tenant: in.Tenant, Actor: cmp.Or(s.Actor, byCommand), Act: act, Subject: in.Name, Notes: []string{in.OwnerPath + " on " + in.host()},
+		Tenant: in.Tenant, Actor: cmp.Or(s.Actor, audit.ByCommand), Act: act, Subject: in.Name, Notes: []string{in.OwnerPath + " on " + in.host()},
 	}.Append(ctx, tx)
 }

@@ -33,9 +33,6 @@ type Service struct {
 	Actor string
 }
 
-// byCommand is no user's name.
-const byCommand = "(server)"
-
 // List returns the installations by name. Those from the server's settings come without credentials.
 func (s Service) List(ctx context.Context) ([]Installation, error) { return s.list(ctx, s.Pool) }
 
@@ -81,6 +78,16 @@ func (s Service) list(ctx context.Context, db postgres.Querier) ([]Installation,
 // them elsewhere.
 func (in Installation) sealedAs() string {
 	return fmt.Sprintf("installation %q in %s of %q at %q", in.Name, in.Tenant, in.Owner, in.APIURL)
+}
+
+// Sealed lists the package's encrypted columns.
+var Sealed = []keyring.Column{
+	keyring.SealedIn("installations", "sealed", "tenant_id, name, owner, api_url", func(row struct {
+		Tenant              uuid.UUID
+		Name, Owner, APIURL string
+	}) string {
+		return Installation{Tenant: row.Tenant, Name: row.Name, Owner: row.Owner, APIURL: row.APIURL}.sealedAs()
+	}),
 }
 
 // Add stores an installation for a tenant, once the forge has taken its credentials and found its owner.

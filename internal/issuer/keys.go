@@ -161,3 +161,13 @@ func (k Keys) published(ctx context.Context) ([]jose.JSONWebKey, error) {
 	}
 	return read()
 }
+
+// Sealed lists the package's encrypted columns.
+var Sealed = []keyring.Column{
+	keyring.SealedIn("signing_keys", "private", "tenant_id, generation", func(row struct {
+		Tenant     uuid.UUID
+		Generation int
+	}) string {
+		return Keys{Tenant: row.Tenant}.context(row.Generation)
+	}),
+}

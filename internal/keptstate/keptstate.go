@@ -63,3 +63,13 @@ func Latest(ctx context.Context, db postgres.Querier, keys *keyring.Keyring, s S
 	}
 	return keys.Unseal(sealed, s.context())
 }
+
+// Sealed lists the package's encrypted columns.
+var Sealed = []keyring.Column{
+	keyring.SealedIn("kept_states", "sealed", "repository_id, dir, workspace", func(row struct {
+		Repository     uuid.UUID
+		Dir, Workspace string
+	}) string {
+		return Slot{Repository: row.Repository, Key: dirspace.Key{Dir: row.Dir, Workspace: row.Workspace}}.context()
+	}),
+}

@@ -1,5 +1,5 @@
-// Package keyring encrypts values at rest and makes keyed hashes. A server has one random data key for all tenants, which
-// the database holds only wrapped by secrets that live outside it.
+// Package keyring encrypts values at rest and makes keyed hashes. A server's random data keys serve all tenants, and the
+// database holds them only wrapped by secrets that live outside it. The newest seals, and any of them unseals.
 package keyring
 
 import (
@@ -13,7 +13,13 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgxpool"
 )
 
 // A sealed value is: format (1 byte), key id (4), salt (24), then AES-256-GCM's nonce, ciphertext and tag.
@@ -24,20 +30,50 @@ const (
 	keySize    = 32
 )
 
+// firstKey is the id of the key that keyed hashes use, whatever is rotated: they are stored, and compared for years.
+const firstKey = 1
+
 // ErrUnseal reports a value that was changed, or was sealed with another key or context.
 var ErrUnseal = errors.New("cannot decrypt the value")
 
 // Keyring holds the server's data keys. It is safe for concurrent use.
 type Keyring struct {
-	// keys is behind a function so that printing or logging a Keyring cannot show them.
-	keys    func(id uint32) []byte
-	current uint32
+	pool   *pgxpool.Pool
+	tenant uuid.UUID
+	// holder is this process's row in key_holders, or nil for a visitor.
+	holder uuid.UUID
+	// secrets is behind a function so that printing or logging a Keyring cannot show them.
+	secrets func() *secrets
+	// connecting keeps catchUp to one connection.
+	connecting sync.Mutex
+}
+
+type secrets struct {
+	opener *opener
+	keys   atomic.Pointer[dataKeys]
+}
+
+// dataKeys is never changed once it is in use.
+type dataKeys struct {
+	byID   map[uint32][]byte
+	newest uint32
+}
+
+func (k *Keyring) keys() *dataKeys { return k.secrets().keys.Load() }
+
+// use takes up keys, unless newer ones have been read meanwhile.
+func (k *Keyring) use(byID map[uint32][]byte) {
+	read := &dataKeys{byID, slices.Max(slices.Collect(maps.Keys(byID)))}
+	for old := k.keys(); old == nil || old.newest < read.newest; old = k.keys() {
+		k.secrets().keys.CompareAndSwap(old, read)
+	}
 }
 
 // Seal encrypts plain. The context says what the value is and where it belongs, such as "plan/" and a row's id;
 // Unseal needs the same one, so a value cannot be moved to another row.
 func (k *Keyring) Seal(plain []byte, context string) []byte {
-	return seal(k.keys(k.current), k.current, plain, context)
+	keys := k.keys()
+	return seal(keys.byID[keys.newest], keys.newest, plain, context)
 }
 
 // Unseal decrypts what Seal returned for the same context, or fails with [ErrUnseal].
@@ -46,16 +82,30 @@ func (k *Keyring) Unseal(sealed []byte, context string) ([]byte, error) {
 		return nil, fmt.Errorf("%w: it is not in a known format", ErrUnseal)
 	}
 	id := binary.BigEndian.Uint32(sealed[1:idEnd])
-	key := k.keys(id)
+	if id > k.keys().newest {
+		// Another server has learnt of a rotation first.
+		if err := k.catchUp(); err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrUnseal, err)
+		}
+	}
+	key := k.keys().byID[id]
 	if key == nil {
 		return nil, fmt.Errorf("%w: there is no key %d", ErrUnseal, id)
 	}
 	return unseal(key, sealed, context)
 }
 
-// Sign returns a keyed hash of message, as text.
-func (k *Keyring) Sign(message string) string {
-	mac := hmac.New(sha256.New, derive(k.keys(k.current), "sign"))
+// Sign returns a keyed hash of message, as text. A rotation does not change it.
+func (k *Keyring) Sign(message string) string { return sign(k.keys().byID[firstKey], message) }
+
+// Password returns a secret for a purpose. A rotation changes it.
+func (k *Keyring) Password(purpose string) string {
+	keys := k.keys()
+	return sign(keys.byID[keys.newest], purpose)
+}
+
+func sign(key []byte, message string) string {
+	mac := hmac.New(sha256.New, derive(key, "sign"))
 	mac.Write([]byte(message))
 	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
 }

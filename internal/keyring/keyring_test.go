@@ -123,15 +123,17 @@ func TestMasterKeyTakesOverAndCanBeChanged(t *testing.T) {
 	if err := os.WriteFile(file, []byte("\ufeff"+masterHex+"\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	n.opens(keyring.Sources{KeyFile: file})
 	n.opens(keyring.Sources{MasterKey: otherMaster, KeyFile: file})
 	n.opens(keyring.Sources{MasterKey: otherMaster})
-	n.refuses(keyring.Sources{MasterKey: masterHex}, "different master key")
 }
 
 func TestBadSources(t *testing.T) {
 	n, file := newTenant(t, pgtest.New(t)), filepath.Join(t.TempDir(), "key")
 	n.refuses(keyring.Sources{}, "openssl rand -base64 32")
 	n.refuses(keyring.Sources{MasterKey: "hunter2"}, "openssl rand -base64 32")
+	n.refuses(keyring.Sources{MasterKey: masterHex, OldMasterKey: "hunter2"}, "the old master key is not")
+	n.refuses(keyring.Sources{OldMasterKey: masterHex}, "give the new one")
 	if err := os.WriteFile(file, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}

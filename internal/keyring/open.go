@@ -13,11 +13,13 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"stategraph/internal/postgres"
 )
 
-// The labels in key_wraps.wrapper. The last two are followed by a fingerprint.
+// The labels in key_wraps.wrapper. Each is followed by a fingerprint.
 const (
-	masterLabel   = "master"
+	masterPrefix  = "master:"
 	filePrefix    = "file:"
 	webhookPrefix = "webhook:"
 )
@@ -25,43 +27,29 @@ const (
 // ErrLocked reports that none of the sources opens the data key.
 var ErrLocked = errors.New("cannot open the key that encrypts this database")
 
-// Open unwraps the data key, which is filed under the operator's tenant. It makes the key on the very first call, and
-// leaves it wrapped as sources say. If a key exists and no source opens it, Open changes nothing and fails with
-// [ErrLocked].
+// Open unwraps the data keys, which are filed under the operator's tenant. It makes the first on the very first call,
+// and leaves them wrapped as sources say. If a key exists and no source opens it, Open changes nothing and fails with
+// [ErrLocked]. Unless it is only visiting, the caller should [Keyring.Follow] rotations, and [Keyring.Close] at its end.
 func Open(ctx context.Context, pool *pgxpool.Pool, tenantID uuid.UUID, sources Sources) (*Keyring, error) {
-	o := opener{tenant: tenantID, sources: sources}
-	o.fallback = sync.OnceValues(func() ([]byte, error) { return stretch(sources.Fallback, tenantID) })
-	var err error
-	if sources == (Sources{}) {
-		return nil, errors.New("a master key is needed, and " + keyRemedy)
-	}
-	if sources.MasterKey != "" {
-		var ok bool
-		if o.master, ok = parseKey(sources.MasterKey); !ok {
-			return nil, errors.New("the master key " + keyRemedy)
-		}
-	}
-	// Beside a master key the file is only a way in, so one that cannot be read is no reason to stop.
-	if o.file, err = readKeyFile(sources.KeyFile); err != nil && o.master == nil {
+	o, err := newOpener(tenantID, sources)
+	if err != nil {
 		return nil, err
 	}
-
-	keys := map[uint32][]byte{}
-	err = pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
-		stored, err := load(ctx, tx, tenantID)
+	held := &secrets{opener: o}
+	k := &Keyring{pool: pool, tenant: tenantID, secrets: func() *secrets { return held }}
+	err = inTurn(ctx, pool, tenantID, func(tx pgx.Tx, stored map[uint32]wraps) error {
+		keys, err := o.unwrapAll(stored)
 		if err != nil {
-			return fmt.Errorf("read the data key: %w", err)
+			return err
 		}
 		if len(stored) == 0 {
-			keys[1] = newKey()
+			keys[firstKey] = newKey()
 		}
-		for id, have := range stored {
-			if keys[id], err = o.unwrap(id, have); err != nil {
-				return err
-			}
-		}
-		if sources.Visiting && len(stored) > 0 {
+		if k.use(keys); sources.Visiting && len(stored) > 0 {
 			return nil
+		}
+		if err := o.refuseRetired(ctx, tx); err != nil {
+			return err
 		}
 		for id, key := range keys {
 			want, err := o.rewrap(id, key, stored[id])
@@ -72,23 +60,69 @@ func Open(ctx context.Context, pool *pgxpool.Pool, tenantID uuid.UUID, sources S
 				return fmt.Errorf("store the data key: %w", err)
 			}
 		}
-		return nil
+		if sources.Visiting {
+			return nil
+		}
+		k.holder = uuid.New()
+		return k.enrol(ctx, tx)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &Keyring{keys: func(id uint32) []byte { return keys[id] }, current: slices.Max(slices.Collect(maps.Keys(keys)))}, nil
+	return k, nil
 }
 
 // wraps holds the wrapped copies of one data key, by label.
 type wraps map[string][]byte
 
+// masters lists the labels of the master keys that open it.
+func (w wraps) masters() []string {
+	return slices.DeleteFunc(slices.Collect(maps.Keys(w)), func(label string) bool { return !strings.HasPrefix(label, masterPrefix) })
+}
+
 // opener holds the keys that the sources give. An absent one is nil.
 type opener struct {
-	tenant       uuid.UUID
-	sources      Sources
-	master, file []byte
-	fallback     func() ([]byte, error) // slow by design, so derived only if needed
+	tenant                  uuid.UUID
+	sources                 Sources
+	master, oldMaster, file []byte
+	fallback                func() ([]byte, error) // slow by design, so derived only if needed
+}
+
+func newOpener(tenant uuid.UUID, sources Sources) (o *opener, err error) {
+	o = &opener{tenant: tenant, sources: sources}
+	o.fallback = sync.OnceValues(func() ([]byte, error) { return stretch(sources.Fallback, tenant) })
+	var ok bool
+	switch {
+	case sources == (Sources{}):
+		return nil, errors.New("a master key is needed, and " + keyRemedy)
+	case sources.MasterKey == "" && sources.OldMasterKey != "":
+		return nil, errors.New("there is an old master key but no master key: give the new one as STATEGRAPH_MASTER_KEY")
+	}
+	if sources.MasterKey != "" {
+		if o.master, ok = parseKey(sources.MasterKey); !ok {
+			return nil, errors.New("the master key " + keyRemedy)
+		}
+	}
+	if sources.OldMasterKey != "" {
+		if o.oldMaster, ok = parseKey(sources.OldMasterKey); !ok {
+			return nil, errors.New("the old master key is not 32 bytes in base64 or hexadecimal: give it as it was given for STATEGRAPH_MASTER_KEY")
+		}
+	}
+	// Beside a master key the file is only a way in, so one that cannot be read is no reason to stop.
+	if o.file, err = readKeyFile(sources.KeyFile); err != nil && o.master == nil {
+		return nil, err
+	}
+	return o, nil
+}
+
+// label is that of the master key, which the file may hold. It is empty if there is neither.
+func (o *opener) label() string {
+	for _, key := range [][]byte{o.master, o.file} {
+		if key != nil {
+			return masterPrefix + fingerprint(key, "")
+		}
+	}
+	return ""
 }
 
 func (o *opener) context(id uint32) string { return fmt.Sprintf("key %d of %s", id, o.tenant) }
@@ -106,17 +140,27 @@ func (o *opener) open(id uint32, have wraps, wrapping []byte) []byte {
 	return nil
 }
 
+func (o *opener) unwrapAll(stored map[uint32]wraps) (keys map[uint32][]byte, err error) {
+	keys = map[uint32][]byte{}
+	for id, have := range stored {
+		if keys[id], err = o.unwrap(id, have); err != nil {
+			return nil, err
+		}
+	}
+	return keys, nil
+}
+
 func (o *opener) unwrap(id uint32, have wraps) ([]byte, error) {
-	for _, wrapping := range [][]byte{o.master, o.file} {
+	for _, wrapping := range [][]byte{o.master, o.oldMaster, o.file} {
 		if key := o.open(id, have, wrapping); key != nil {
 			return key, nil
 		}
 	}
-	switch {
-	case have[masterLabel] != nil && o.master == nil:
+	switch mastered := len(have.masters()) > 0; {
+	case mastered && o.master == nil:
 		return nil, fmt.Errorf("%w: it is protected by a master key, and none was given", ErrLocked)
-	case have[masterLabel] != nil:
-		return nil, fmt.Errorf("%w: it is protected by a different master key; to change that, put the old one in the key file for one start", ErrLocked)
+	case mastered:
+		return nil, fmt.Errorf("%w: it is protected by a different master key; to change that, give it as STATEGRAPH_OLD_MASTER_KEY beside the new one", ErrLocked)
 	case o.sources.Fallback != "":
 		wrapping, err := o.fallback()
 		if err != nil {
@@ -148,10 +192,14 @@ func (o *opener) rewrap(id uint32, key []byte, have wraps) (wraps, error) {
 		}
 	}
 	if o.master != nil {
-		add(masterLabel, o.master)
+		// Other master keys stay until a rotation: a server that has only one of them may yet restart.
+		for _, label := range have.masters() {
+			want[label] = have[label]
+		}
+		add(o.label(), o.master)
 		return want, nil
 	}
-	if have[masterLabel] != nil {
+	if len(have.masters()) > 0 {
 		return have, nil // the file holds the master key; adding weaker wraps would undo the operator's choice
 	}
 
@@ -182,15 +230,26 @@ func fingerprint(key []byte, subject string) string {
 	return fmt.Sprintf("%.8x", derive(key, "fingerprint "+subject))
 }
 
-// load returns a tenant's wraps by key id. Its lock makes replicas that start together take turns, and does not
-// hold up rows that refer to the tenant.
-func load(ctx context.Context, tx pgx.Tx, tenant uuid.UUID) (map[uint32]wraps, error) {
-	if tag, err := tx.Exec(ctx, `SELECT FROM tenants WHERE id = $1 FOR NO KEY UPDATE`, tenant); err != nil {
-		return nil, err
-	} else if tag.RowsAffected() == 0 {
-		return nil, fmt.Errorf("there is no tenant %s", tenant)
-	}
-	rows, err := tx.Query(ctx, `SELECT key_id, wrapper, sealed FROM key_wraps WHERE tenant_id = $1`, tenant)
+// inTurn gives change the stored wraps, while no other process can change them. Its lock does not hold up rows that
+// refer to the tenant.
+func inTurn(ctx context.Context, pool *pgxpool.Pool, tenant uuid.UUID, change func(pgx.Tx, map[uint32]wraps) error) error {
+	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+		if tag, err := tx.Exec(ctx, `SELECT FROM tenants WHERE id = $1 FOR NO KEY UPDATE`, tenant); err != nil {
+			return fmt.Errorf("read the data key: %w", err)
+		} else if tag.RowsAffected() == 0 {
+			return fmt.Errorf("there is no tenant %s", tenant)
+		}
+		stored, err := load(ctx, tx, tenant)
+		if err != nil {
+			return fmt.Errorf("read the data key: %w", err)
+		}
+		return change(tx, stored)
+	})
+}
+
+// load returns a tenant's wraps by key id.
+func load(ctx context.Context, db postgres.Querier, tenant uuid.UUID) (map[uint32]wraps, error) {
+	rows, err := db.Query(ctx, `SELECT key_id, wrapper, sealed FROM key_wraps WHERE tenant_id = $1`, tenant)
 	if err != nil {
 		return nil, err
 	}

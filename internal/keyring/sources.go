@@ -20,10 +20,12 @@ import (
 
 // Sources are the secrets that can wrap the data key. An empty one is not used.
 type Sources struct {
-	// MasterKey is 32 bytes in base64 or hexadecimal. Once it is given, nothing else opens the data key.
+	// MasterKey is 32 bytes in base64 or hexadecimal. Once it is given, only master keys open the data keys: this
+	// one, and until [Keyring.Rotate] those before it.
 	MasterKey string
-	// KeyFile is the path of a file that holds such a key. Without a MasterKey it is created if missing. To change
-	// the master key, put the old one in this file for one start.
+	// OldMasterKey only opens. It lets MasterKey be a new one.
+	OldMasterKey string
+	// KeyFile is the path of a file that holds such a key. Without a MasterKey it is created if missing.
 	KeyFile string
 	// Fallback is a secret that every replica has, the webhook secret, for one whose disk is empty.
 	Fallback string

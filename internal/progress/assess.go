@@ -188,6 +188,9 @@ func (a assessor) isLastWord(apply, plan Step) bool {
 }
 
 func (a assessor) staleness(s *Standing, since map[string]change.Triggers) *Staleness {
+	if s.Plan.Result.HasChanges && s.Plan.PlanLoss == run.Discarded {
+		return &Staleness{Cause: Discarded}
+	}
 	start := s.Plan.Run.StartTick
 	for _, apply := range slices.Backward(a.byAnyone[s.Key]) {
 		// A drift check looks at the whole state, whatever it goes on to change.
@@ -206,6 +209,8 @@ func (a assessor) staleness(s *Standing, since map[string]change.Triggers) *Stal
 		return &Staleness{Cause: TreeUnknown}
 	case triggers[s.Key] != "":
 		return &Staleness{Cause: FileChanged, File: triggers[s.Key]}
+	case s.Plan.Result.HasChanges && s.Plan.PlanLoss == run.Expired:
+		return &Staleness{Cause: Expired}
 	case s.Plan.Result.HasChanges && !s.Plan.HasPlan:
 		return &Staleness{Cause: Consumed}
 	}

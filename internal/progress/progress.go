@@ -137,6 +137,10 @@ const (
 	DependencyApplied
 	// Consumed is a plan that an apply started on but never reached.
 	Consumed
+	// Expired is a plan that lay unused for longer than the server keeps plans.
+	Expired
+	// Discarded is a plan from before the database was restored.
+	Discarded
 )
 
 // Find returns a dirspace's standing, or nil if it is not the pull request's.

@@ -27,7 +27,7 @@ func (s *Service) login(ctx context.Context, tenant uuid.UUID) (*pgconn.PgConn, 
 		return nil, nil, fmt.Errorf("grant the views: %w", err)
 	}
 	config := s.pool.Config().ConnConfig.Config.Copy()
-	config.User, config.Password = role, s.keys.Sign("password of the database role "+role)
+	config.User, config.Password = role, s.keys.Password("password of the database role "+role)
 	// The URL's settings are meant for the server's own user.
 	config.RuntimeParams = map[string]string{"application_name": "stategraph query"}
 	config.MaxProtocolMessageBodyLen = maxRowBytes

@@ -150,6 +150,10 @@ func (w Writer) whyStale(s *progress.Staleness) string {
 		return fmt.Sprintf("%s has since applied %s, which comes before it", w.applier(s.By), named(s.By.Key))
 	case progress.Consumed:
 		return "an apply has used it up"
+	case progress.Expired:
+		return "it is older than the server keeps plans"
+	case progress.Discarded:
+		return "the server's database was restored from a backup, and it may have been applied since"
 	default:
 		return "the tree that it was made on can no longer be compared with the destination"
 	}

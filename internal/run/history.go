@@ -21,7 +21,7 @@ func History(ctx context.Context, db postgres.Querier, of Owner, revision int) (
 			r.route, r.pool, r.environment, CASE WHEN t.position > 0 THEN '{}' WHEN r.reported = r.state THEN r.findings - 'steps' ELSE r.findings END,
 			t.spec, t.apply_steps, t.source, t.undoes, t.destroys, t.plan_run_id, coalesce(t.plan_position, 0),
 			CASE WHEN r.reported = r.state THEN (t.result - 'steps') #- '{scope,why}' ELSE t.result END,
-			CASE WHEN r.reported = r.state THEN '' ELSE t.output END, t.plan_digest, t.plan IS NOT NULL, t.end_tick
+			CASE WHEN r.reported = r.state THEN '' ELSE t.output END, t.plan_digest, t.plan IS NOT NULL, t.plan_loss, t.end_tick
 		FROM runs r JOIN tasks t ON t.run_id = r.id
 		WHERE (r.pull_id = $1 OR r.drift_id = $3)
 			AND (r.kind = 'apply' AND r.pull_id IS NOT NULL OR r.revision = $2 OR r.reported <> r.state OR r.state = 'finished' AND NOT r.outdated)
@@ -40,7 +40,7 @@ func History(ctx context.Context, db postgres.Querier, of Owner, revision int) (
 		err := rows.Scan(&r.ID, &r.Kind, &r.State, &r.Revision, &r.Round, &r.Head, &r.DestBranch, &r.Snapshot, &r.AfterMerge, &r.Parallel, &r.FromFork,
 			&r.RequestedBy, &r.CommentID, &r.Attempt, &r.Worker, &r.Cancelled, &r.Error, &r.StartTick, &r.Reported, &r.Outdated,
 			&r.Route, &r.Place.Pool, &r.Place.Environment, &r.Findings,
-			&t.Spec, &t.ApplySteps, &t.Source, &t.Undoes, &t.Destroys, &planRun, &planTask, &t.Result, &output, &t.PlanDigest, &t.HasPlan, &t.EndTick)
+			&t.Spec, &t.ApplySteps, &t.Source, &t.Undoes, &t.Destroys, &planRun, &planTask, &t.Result, &output, &t.PlanDigest, &t.HasPlan, &t.PlanLoss, &t.EndTick)
 		if err != nil {
 			return nil, fmt.Errorf("read runs: %w", err)
 		}

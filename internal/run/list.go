@@ -37,6 +37,7 @@ type Overview struct {
 	CreatedAt   time.Time     `json:"created_at"`
 	StartedAt   *time.Time    `json:"started_at,omitempty"`
 	EndedAt     *time.Time    `json:"ended_at,omitempty"`
+	LogPrunedAt *time.Time    `json:"log_pruned_at,omitempty" jsonschema_description:"When its log was deleted for its age."`
 
 	seq int64
 }
@@ -62,11 +63,11 @@ type TaskOverview struct {
 func selectOverviews(ctx context.Context, db postgres.Querier, rest string, args ...any) ([]Overview, error) {
 	rows, _ := db.Query(ctx, `
 		SELECT id, kind, status, repository, coalesce(pull_number, 0), coalesce(drift_schedule, ''), head, dest_branch, requested_by, route,
-			worker, attempt, error, created_at, started_at, ended_at, seq
-		FROM run_overviews `+rest, args...)
+			worker, attempt, error, created_at, started_at, ended_at, (SELECT log_pruned_at FROM runs WHERE id = o.id), seq
+		FROM run_overviews o `+rest, args...)
 	found, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (o Overview, err error) {
 		err = row.Scan(&o.ID, &o.Kind, &o.Status, &o.Repository, &o.Pull, &o.Schedule, &o.Head, &o.DestBranch, &o.RequestedBy, &o.Route,
-			&o.Worker, &o.Attempt, &o.Error, &o.CreatedAt, &o.StartedAt, &o.EndedAt, &o.seq)
+			&o.Worker, &o.Attempt, &o.Error, &o.CreatedAt, &o.StartedAt, &o.EndedAt, &o.LogPrunedAt, &o.seq)
 		return o, err
 	})
 	if err != nil {

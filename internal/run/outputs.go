@@ -28,3 +28,9 @@ func LastOutputs(ctx context.Context, db postgres.Querier, keys *keyring.Keyring
 	}
 	return keys.Unseal(sealed, outputsContext(from))
 }
+
+// Sealed lists the package's encrypted columns.
+var Sealed = []keyring.Column{
+	keyring.SealedIn("tasks", "plan", "run_id, position", planContext),
+	keyring.SealedIn("tasks", "outputs", "run_id, position", outputsContext),
+}

@@ -144,6 +144,8 @@ type Task struct {
 	// PlanDigest is set when the task stored a plan, and HasPlan until an apply consumes it.
 	PlanDigest string
 	HasPlan    bool
+	// PlanLoss is set if the plan is gone although no apply consumed it.
+	PlanLoss PlanLoss
 	// EndTick is set when an apply that may have touched the dirspace has ended.
 	EndTick int64
 }

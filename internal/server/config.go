@@ -15,6 +15,7 @@ import (
 	"stategraph/internal/placement"
 	"stategraph/internal/protocol"
 	"stategraph/internal/repo"
+	"stategraph/internal/retention"
 	"stategraph/internal/toolchain"
 	"stategraph/internal/vcs/github"
 	"stategraph/internal/vcs/gitlab"
@@ -40,6 +41,8 @@ type Storage struct {
 	// DatabaseURL is empty for a private PostgreSQL in DataDir.
 	DatabaseURL string
 	MasterKey   string
+	// OldMasterKey opens the data keys too, while MasterKey is new.
+	OldMasterKey string
 	// WebhookSecret is GitHub's. It, or else GitLab's, also opens the data key, as long as there is no MasterKey.
 	WebhookSecret       string
 	GitLabWebhookSecret string
@@ -78,6 +81,9 @@ type Config struct {
 	RunTimeout time.Duration
 	// NoMirror keeps the states of applies and drift runs out of the graph.
 	NoMirror bool
+
+	// Keep says when logs, plans and deliveries are pruned.
+	Keep retention.Policy
 
 	// QueryTimeout is how long a tenant's SQL may run. Zero means the default.
 	QueryTimeout time.Duration
@@ -166,7 +172,7 @@ func (c Config) checkValues() error {
 
 // Secrets lists the values that must reach no log, comment or step.
 func (c Config) Secrets() []string {
-	secrets := []string{c.DatabaseURL, c.MasterKey, c.WebhookSecret, c.GitHub.Token, string(c.GitHub.PrivateKey), c.WorkerToken,
+	secrets := []string{c.DatabaseURL, c.MasterKey, c.OldMasterKey, c.WebhookSecret, c.GitHub.Token, string(c.GitHub.PrivateKey), c.WorkerToken,
 		c.GitLabWebhookSecret, c.GitLab.Token, c.SignIn.OIDC.Client.Secret, c.SignIn.GitHub.Secret, c.SignIn.GitLab.Secret}
 	for _, pool := range c.Bindings.Pools {
 		secrets = append(secrets, pool.Token)

@@ -26,6 +26,8 @@ func (s *server) loops() []func(context.Context) {
 		s.sweep,
 		s.syncSchedules,
 		s.runSchedules,
+		s.followKeys,
+		s.prune,
 	}
 }
 

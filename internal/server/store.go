@@ -26,7 +26,7 @@ const connections = 4 * jobs.Workers
 // Store is a migrated database, with the key that opens what it holds.
 type Store struct {
 	Pool *pgxpool.Pool
-	// Tenant is the operator's. The server's one data key and its signing keys are filed under it, and serve all tenants.
+	// Tenant is the operator's. The server's data keys and its signing keys are filed under it, and serve all tenants.
 	Tenant uuid.UUID
 	Keys   *keyring.Keyring
 	Jobs   *jobs.Queue
@@ -102,7 +102,8 @@ func (s Storage) Peek(ctx context.Context, pool *pgxpool.Pool) (_ installation.S
 
 func (s Storage) keySources(visiting bool) keyring.Sources {
 	sources := keyring.Sources{
-		MasterKey: s.MasterKey, KeyFile: filepath.Join(s.DataDir, "master.key"), Fallback: s.GitLabWebhookSecret, Visiting: visiting,
+		MasterKey: s.MasterKey, OldMasterKey: s.OldMasterKey,
+		KeyFile: filepath.Join(s.DataDir, "master.key"), Fallback: s.GitLabWebhookSecret, Visiting: visiting,
 	}
 	if s.WebhookSecret != "" {
 		sources.Fallback, sources.OldFallback = s.WebhookSecret, s.GitLabWebhookSecret
@@ -125,6 +126,9 @@ func (s *Store) died() <-chan struct{} {
 
 // Close disconnects, and stops the private database if this store started it.
 func (s *Store) Close() error {
+	if s.Keys != nil {
+		s.Keys.Close()
+	}
 	for _, pool := range []*pgxpool.Pool{s.watchPool, s.apiPool, s.Pool} {
 		if pool != nil {
 			pool.Close()

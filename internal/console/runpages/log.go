@@ -108,6 +108,9 @@ func (p Pages) step(ctx context.Context, c *console.Call) error {
 	if err != nil {
 		return err
 	}
+	if err := r.CheckLog(); err != nil {
+		return err
+	}
 	s, w, err := p.read(ctx, c)
 	if err != nil {
 		return err
@@ -128,6 +131,9 @@ func (p Pages) window(ctx context.Context, c *console.Call) error {
 func (p Pages) download(ctx context.Context, c *console.Call) error {
 	r, err := p.inspect(ctx, c)
 	if err != nil {
+		return err
+	}
+	if err := r.CheckLog(); err != nil {
 		return err
 	}
 	c.Download(fmt.Sprintf("%s-%s.log", r.Kind, r.ID), "text/plain; charset=utf-8")

@@ -48,6 +48,15 @@ func (p Pages) plan(ctx context.Context, c *console.Call) error {
 	if position < 0 || position >= len(works) || !works[position].Planned {
 		return console.ErrNotYours
 	}
+	planned := r.Overview
+	if id := works[position].PlanRun; id != nil {
+		if planned, err = run.Find(ctx, p.Pool, c.Tenant(), *id); err != nil {
+			return err
+		}
+	}
+	if err := planned.CheckLog(); err != nil {
+		return err
+	}
 	texts, err := run.PlanTexts(ctx, p.Pool, r.Overview, []int{position}, protocol.MaxOutput)
 	if err != nil {
 		return err
