@@ -34,6 +34,7 @@ var (
 	errCancelled = errors.New("the run was cancelled")
 	errShutdown  = errors.New("the worker is shutting down")
 	errOvertime  = fmt.Errorf("%w at its time limit", errCancelled)
+	errStopped   = fmt.Errorf("%w at the worker's stop timeout", errCancelled)
 )
 
 // run is one attempt at a run.
@@ -107,9 +108,16 @@ func (r *run) execute(shutdown context.Context) {
 	if limit > 0 {
 		defer time.AfterFunc(limit, func() { stopWork(errOvertime) }).Stop()
 	}
+	if wait := r.worker.stopTimeout; wait > 0 {
+		defer context.AfterFunc(shutdown, func() { time.AfterFunc(wait, func() { stopWork(errStopped) }) })()
+	}
 	err := r.perform(work, talk, shutdown)
-	// The limit may pass when all is done but the reporting.
-	overtime := errors.Is(context.Cause(work), errOvertime) && (err != nil || r.cutShort.Load())
+	// A limit may pass when all is done but the reporting.
+	var cut error
+	if err != nil || r.cutShort.Load() {
+		cut = context.Cause(work)
+	}
+	overtime := errors.Is(cut, errOvertime)
 	findings := r.hooks.Close()
 	if r.spareSlot.Swap(false) {
 		r.worker.slots.Release(1)
@@ -126,6 +134,8 @@ func (r *run) execute(shutdown context.Context) {
 		return
 	case errors.Is(err, errShutdown):
 		finish = protocol.Finish{Requeue: true}
+	case errors.Is(cut, errStopped):
+		finish.Error = fmt.Sprintf("the worker was told to stop, and interrupted the apply after %s so that its state could be saved; plan again to see what is left", r.worker.stopTimeout)
 	case overtime && r.Kind == protocol.Build:
 		finish.Error = fmt.Sprintf("the script was interrupted at the time limit of %s; make it quicker, or ask the operator to raise --run-timeout", limit)
 	case overtime:

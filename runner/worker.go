@@ -41,8 +41,13 @@ type Downloads struct {
 type Options struct {
 	// ServerURL is the server's address, such as https://stategraph.example.com.
 	ServerURL string
-	// Token is the pool token with which the worker claims runs.
+	// Token is the pool token with which the worker claims runs, or the ticket for RunID.
 	Token string
+	// RunID, if set, is the only run that the worker does. A server sets it in the Kubernetes Jobs that it starts.
+	RunID string
+	// StopTimeout is how long a shutdown lets an apply go on before its engine is interrupted. Set it well below the
+	// time after which the worker would be killed, so that the engine can save its state. Zero means for ever.
+	StopTimeout time.Duration
 	// Name identifies the worker in logs and messages. The default is the host's name.
 	Name string
 	// DataDir holds cached git objects, checkouts, and any state that could not be delivered.
@@ -62,12 +67,14 @@ type Options struct {
 
 // Worker claims and executes runs.
 type Worker struct {
-	name    string
-	dataDir string
-	secrets []string
-	masker  *mask.Masker
-	logger  *slog.Logger
-	client  *protocol.Client
+	name        string
+	dataDir     string
+	runID       string
+	stopTimeout time.Duration
+	secrets     []string
+	masker      *mask.Masker
+	logger      *slog.Logger
+	client      *protocol.Client
 	// slots has one unit for each engine process that may run. Waiters are served in order.
 	slots     *semaphore.Weighted
 	versions  engine.Versions
@@ -89,7 +96,10 @@ func New(opts Options) (*Worker, error) {
 		return nil, fmt.Errorf("the worker's concurrency is %d: it must be positive, or 0 for the default", opts.Concurrency)
 	}
 	if opts.Concurrency == 0 {
-		opts.Concurrency = max(2, runtime.NumCPU())
+		opts.Concurrency = max(2, runtime.GOMAXPROCS(0)) // unlike NumCPU, it knows of a container's limit
+	}
+	if opts.StopTimeout < 0 {
+		return nil, errors.New("the worker's stop timeout must not be negative")
 	}
 	if opts.Name == "" {
 		if opts.Name, err = os.Hostname(); err != nil {
@@ -105,20 +115,23 @@ func New(opts Options) (*Worker, error) {
 	}
 	secrets := slices.Concat(opts.Secrets, []string{opts.Token})
 	return &Worker{
-		name:      opts.Name,
-		dataDir:   opts.DataDir,
-		secrets:   secrets,
-		masker:    mask.New(secrets...),
-		logger:    opts.Logger.With("worker", opts.Name),
-		client:    client,
-		slots:     semaphore.NewWeighted(int64(opts.Concurrency)),
-		versions:  engine.Versions{Tools: tools},
-		providers: providercache.New(filepath.Join(opts.DataDir, providersDir), providercache.DefaultLimit),
+		name:        opts.Name,
+		dataDir:     opts.DataDir,
+		runID:       opts.RunID,
+		stopTimeout: opts.StopTimeout,
+		secrets:     secrets,
+		masker:      mask.New(secrets...),
+		logger:      opts.Logger.With("worker", opts.Name),
+		client:      client,
+		slots:       semaphore.NewWeighted(int64(opts.Concurrency)),
+		versions:    engine.Versions{Tools: tools},
+		providers:   providercache.New(filepath.Join(opts.DataDir, providersDir), providercache.DefaultLimit),
 	}, nil
 }
 
 // Run works until ctx ends, and waits out a server that is away. Then it gives its plans back to the server, lets
-// started applies finish and report, and returns nil. The server should therefore outlive Run.
+// started applies finish and report, and returns nil. The server should therefore outlive Run. With a RunID, it
+// also returns once that run is over.
 //
 // It returns an error if the data directory cannot be used, or if the server refuses the token or the protocol's
 // version; in those cases too, only after started applies have finished.
@@ -131,6 +144,9 @@ func (w *Worker) Run(ctx context.Context) error {
 	defer w.client.Close()
 	if names := workflow.Withheld(os.Environ(), w.secrets); len(names) > 0 {
 		w.logger.Info("steps will not get these variables, which hold one of Stategraph's own secrets", "names", names)
+	}
+	if w.runID != "" {
+		return w.runOnce(ctx, disk)
 	}
 	var runs sync.WaitGroup
 	defer runs.Wait()

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"stategraph/internal/executor"
 	"stategraph/internal/git"
 	"stategraph/internal/placement"
 	"stategraph/internal/query"
@@ -58,6 +59,7 @@ type serveSettings struct {
 	logs         logFlags
 	key, keyFile string
 	bindings     string
+	podTemplate  string
 	noLink       bool
 }
 
@@ -67,6 +69,11 @@ func (s *serveSettings) load() (cfg server.Config, err error) {
 	if cfg.GitHub.PrivateKey, err = readKey(s.key, s.keyFile); err == nil && s.bindings != "" {
 		cfg.Bindings, err = placement.Load(s.bindings)
 	}
+	if err != nil {
+		return cfg, err
+	}
+	cfg.Bindings.PodTemplate = s.podTemplate
+	cfg.Jobs.Templates, err = executor.LoadTemplates(cfg.Bindings)
 	return cfg, err
 }
 
@@ -96,6 +103,7 @@ func (s *serveSettings) add(f *pflag.FlagSet) {
 	f.StringVar(&cfg.WorkerToken, "worker-token", "", "the `token` that separate workers enrol with (default: none can)")
 	f.BoolVar(&cfg.NoWorker, "no-worker", false, "leave all runs to separate workers")
 	f.StringVar(&s.bindings, "bindings", "", "the `file` that names worker pools and environments, and says who may use each")
+	jobFlags(f, &cfg.Jobs, &s.podTemplate)
 	f.BoolVar(&cfg.NoMirror, "no-mirror", false, "keep no masked copies of the states that applies and drift runs work on")
 	f.DurationVar(&cfg.RunTimeout, "run-timeout", server.DefaultRunTimeout, "how long a run may work before it is interrupted; 0 for no limit")
 	f.DurationVar(&cfg.QueryTimeout, "query-timeout", query.DefaultTimeout, "how long a user's SQL may run")

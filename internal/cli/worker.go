@@ -11,8 +11,9 @@ import (
 
 func newWorkerCommand() *cobra.Command {
 	var (
-		opts runner.Options
-		logs logFlags
+		opts   runner.Options
+		logs   logFlags
+		ticket string
 	)
 	cmd := &cobra.Command{
 		Use:   "worker",
@@ -23,10 +24,15 @@ the forge. Engines get the worker's environment, so cloud credentials go here.
 ` + variablesHelp,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if (opts.RunID == "") != (ticket == "") {
+				return errors.New("--run and --run-token go together; the server sets both in the Jobs that it starts")
+			} else if ticket != "" {
+				opts.Secrets, opts.Token = []string{opts.Token}, ticket
+			}
 			if opts.ServerURL == "" || opts.Token == "" {
 				return errors.New("a worker needs --server-url, and the server's STATEGRAPH_WORKER_TOKEN")
 			}
-			if opts.Logger, err = logs.logger(cmd.ErrOrStderr(), []string{opts.Token}); err != nil {
+			if opts.Logger, err = logs.logger(cmd.ErrOrStderr(), append([]string{opts.Token}, opts.Secrets...)); err != nil {
 				return err
 			}
 			if err := keepPrivate(); err != nil {
@@ -45,6 +51,9 @@ the forge. Engines get the worker's environment, so cloud credentials go here.
 	f.StringVar(&opts.Token, "worker-token", "", "the server's worker `token`")
 	f.StringVar(&opts.DataDir, "data-dir", defaultDataDir("worker"), "the `directory` for checkouts and caches; one per worker")
 	f.StringVar(&opts.Name, "worker-name", "", "the worker's `name` in logs and comments (default: the host's)")
+	f.DurationVar(&opts.StopTimeout, "stop-timeout", 0, "how long after SIGTERM a running apply is interrupted, so that it saves its state before a kill (default: never)")
+	f.StringVar(&opts.RunID, "run", "", "do only the run with this `id`, and exit; the server sets it in its Kubernetes Jobs")
+	f.StringVar(&ticket, "run-token", "", "the `token` for that run")
 	concurrencyFlag(f, &opts.Concurrency)
 	downloadFlags(f, (*toolchain.Sources)(&opts.Downloads))
 	logs.add(f)

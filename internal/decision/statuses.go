@@ -105,12 +105,19 @@ func nothingTo(kind protocol.Kind) look {
 	return look{state: vcs.StatusSuccess, text: "Nothing to " + string(kind)}
 }
 
+func underWay(text string, r *run.Run) look {
+	if r.State == run.Queued && r.Delay != "" {
+		text = "Waiting: " + r.Delay
+	}
+	return look{vcs.StatusRunning, text, r}
+}
+
 func planLook(s *progress.Standing) look {
 	switch plan := s.Plan; {
 	case plan.Run == nil:
 		return look{}
 	case plan.Run.State.Active():
-		return look{vcs.StatusRunning, "Planning", plan.Run}
+		return underWay("Planning", plan.Run)
 	case plan.Run.State == run.Aborted:
 		return look{vcs.StatusCanceled, "Cancelled", plan.Run}
 	case s.Refused():
@@ -127,7 +134,7 @@ func (p *pass) applyLook(s *progress.Standing) look {
 	case apply.Run == nil || apply.Run.Head != p.Record.Head:
 		return look{}
 	case s.Phase == progress.Applying:
-		return look{vcs.StatusRunning, "Applying", apply.Run}
+		return underWay("Applying", apply.Run)
 	case s.Phase == progress.ApplyLost:
 		return look{vcs.StatusFailure, "The outcome is unknown", apply.Run}
 	case apply.Ended(protocol.Succeeded):

@@ -42,6 +42,10 @@ func Examine(ctx context.Context, cfg server.Config, named []string, tell func(S
 	paths, misnamed := assign(named, all)
 	tell(Section{"The server", slices.Concat(settings, []vcs.Finding{checkAddress(ctx, cfg.PublicURL)}, database, judgeTenants(cfg.Bindings, records), misnamed)})
 
+	if len(cfg.Jobs.Templates) > 0 {
+		tell(Section{"Kubernetes", checkCluster(ctx, cfg.Jobs)})
+	}
+
 	allowlist, _ := cfg.ParseAllowlist() // its failure is among the settings'
 	for _, in := range all {
 		if len(named) == 0 {
@@ -92,7 +96,7 @@ func checkGit(ctx context.Context) vcs.Finding {
 }
 
 func checkEngines(ctx context.Context, cfg server.Config) (findings []vcs.Finding) {
-	if cfg.NoWorker {
+	if !cfg.HasWorker() {
 		return []vcs.Finding{vcs.Fine("engines", "not needed here, as separate workers do the runs")}
 	}
 	for _, name := range []string{"tofu", "terraform"} {

@@ -18,18 +18,24 @@ import (
 type Bindings struct {
 	Pools        map[string]Pool        `yaml:"pools"`
 	Environments map[string]Environment `yaml:"environments"`
+
+	// PodTemplate, if set, has the operator's default pool run as Jobs. It comes from the server's settings.
+	PodTemplate string `yaml:"-"`
 }
 
-// Pool is a set of workers that share a token. They get only their tenant's runs that ask for the pool.
+// Pool is a set of workers that share a token, or of Kubernetes Jobs that share a template. They get only their tenant's runs that ask for the pool.
 type Pool struct {
 	Tenant TenantName `yaml:"tenant"`
 	// Default also gives the pool its tenant's runs that ask for none.
 	Default bool `yaml:"default"`
-	// One of TokenEnv and TokenFile says where the token is.
-	TokenEnv  string   `yaml:"token_env"`
-	TokenFile string   `yaml:"token_file"`
-	Labels    []string `yaml:"labels"`
-	Allow     Rules    `yaml:"allow"`
+	// A pool has one of TokenEnv, TokenFile and PodTemplate.
+	TokenEnv    string `yaml:"token_env"`
+	TokenFile   string `yaml:"token_file"`
+	PodTemplate string `yaml:"pod_template"`
+	// MaxJobs is zero if only the server's caps hold.
+	MaxJobs int      `yaml:"max_jobs"`
+	Labels  []string `yaml:"labels"`
+	Allow   Rules    `yaml:"allow"`
 
 	// Token is filled in by Load.
 	Token string `yaml:"-"`
@@ -42,6 +48,9 @@ type Environment struct {
 	// Secrets is a file or a directory for all runs. ApplySecrets goes over it, for applies alone.
 	Secrets      string `yaml:"secrets"`
 	ApplySecrets string `yaml:"apply_secrets"`
+	// PodTemplate takes the place of the pool's, and ApplyPodTemplate of both for applies.
+	PodTemplate      string `yaml:"pod_template"`
+	ApplyPodTemplate string `yaml:"apply_pod_template"`
 	// Pool, if set, is the only one whose workers see the secrets.
 	Pool  string `yaml:"pool"`
 	Allow Rules  `yaml:"allow"`

@@ -14,7 +14,7 @@ import (
 	"stategraph/internal/protocol"
 )
 
-// maxFile bounds the bindings and each file of secrets.
+// maxFile bounds the bindings and each file that they name.
 const maxFile = 1 << 20
 
 // Load reads a bindings file and the pools' tokens, and checks that every environment's secrets can be read. Paths
@@ -38,7 +38,9 @@ func Load(file string) (Bindings, error) {
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(b.Pools)) {
 		pool := b.Pools[name]
-		if pool.Token, err = readToken(pool.TokenEnv, beside(pool.TokenFile)); err != nil {
+		if pool.PodTemplate != "" {
+			pool.PodTemplate = beside(pool.PodTemplate)
+		} else if pool.Token, err = readToken(pool.TokenEnv, beside(pool.TokenFile)); err != nil {
 			errs = append(errs, fmt.Errorf("%s: the pool %s: %w", file, name, err))
 		}
 		b.Pools[name] = pool
@@ -46,6 +48,7 @@ func Load(file string) (Bindings, error) {
 	for _, name := range slices.Sorted(maps.Keys(b.Environments)) {
 		env := b.Environments[name]
 		env.Secrets, env.ApplySecrets = beside(env.Secrets), beside(env.ApplySecrets)
+		env.PodTemplate, env.ApplyPodTemplate = beside(env.PodTemplate), beside(env.ApplyPodTemplate)
 		b.Environments[name] = env
 		if _, err := b.Open(name, protocol.Apply); err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", file, err))
@@ -56,8 +59,8 @@ func Load(file string) (Bindings, error) {
 
 func readToken(variable, file string) (string, error) {
 	if file != "" {
-		data, err := readFile(file)
-		return strings.TrimSpace(text(data)), err
+		token, err := ReadText(file)
+		return strings.TrimSpace(token), err
 	}
 	token := strings.TrimSpace(os.Getenv(variable))
 	if token == "" {
@@ -92,11 +95,11 @@ func readSecrets(path string, into map[string]string) error {
 	if info, err := os.Stat(path); err != nil {
 		return err
 	} else if !info.IsDir() {
-		data, err := readFile(path)
+		lines, err := ReadText(path)
 		if err != nil {
 			return err
 		}
-		return parseSecrets(path, text(data), into)
+		return parseSecrets(path, lines, into)
 	}
 
 	entries, err := os.ReadDir(path)
@@ -111,17 +114,23 @@ func readSecrets(path string, into map[string]string) error {
 		if !validVariable.MatchString(entry.Name()) {
 			return fmt.Errorf("%s is not named as a variable; use letters, digits and underscores", file)
 		}
-		data, err := readFile(file)
+		value, err := ReadText(file)
 		if err != nil {
 			return err
 		}
-		value := strings.TrimSuffix(text(data), "\n")
+		value = strings.TrimSuffix(value, "\n")
 		if err := checkValue(value); err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}
 		into[entry.Name()] = value
 	}
 	return nil
+}
+
+// ReadText reads a file that the bindings name, however an editor saved it.
+func ReadText(path string) (string, error) {
+	data, err := readFile(path)
+	return text(data), err
 }
 
 func readFile(path string) ([]byte, error) {

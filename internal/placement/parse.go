@@ -130,7 +130,8 @@ func (c *checker) bindings(b Bindings) {
 	for name, pool := range b.Pools {
 		at := ".pools." + name
 		c.require(validName.MatchString(name), at, nameRule)
-		c.require((pool.TokenEnv == "") != (pool.TokenFile == ""), at, "needs either token_env or token_file")
+		c.require(len(named(pool.TokenEnv, pool.TokenFile, pool.PodTemplate)) == 1, at, "needs one of token_env, token_file and pod_template")
+		c.require(c.places[at+".max_jobs"] == nil || pool.MaxJobs > 0 && pool.PodTemplate != "", at+".max_jobs", "must be 1 or more, in a pool with a pod_template")
 		c.tenant(at, pool.Tenant)
 		c.rules(at, pool.Allow)
 	}
@@ -143,6 +144,11 @@ func (c *checker) bindings(b Bindings) {
 		c.require(known || env.Pool == "" && c.places[at+".pool"] == nil, at+".pool", "names no pool of this file")
 		c.require(!known || pool.Tenant.String() == env.Tenant.String(), at+".pool",
 			fmt.Sprintf("names a pool of the tenant %s, but the environment belongs to %s; give both the same tenant", pool.Tenant, env.Tenant))
+		for key, file := range map[string]string{".pod_template": env.PodTemplate, ".apply_pod_template": env.ApplyPodTemplate} {
+			// One that was emptied would give the runs another service account.
+			c.require(file != "" || c.places[at+key] == nil, at+key, "is empty; name a file, or leave the key out")
+			c.require(file == "" || !known || pool.PodTemplate != "", at+key, "is of no use in a pool with a token; give the pool a pod_template, or remove this")
+		}
 		c.tenant(at, env.Tenant)
 		for variable := range env.Variables {
 			c.require(validVariable.MatchString(variable), at+".variables."+variable, "is not a variable's name; use letters, digits and underscores")

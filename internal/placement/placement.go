@@ -121,6 +121,9 @@ func (b Bindings) Check(place Place, kind protocol.Kind, use Use) error {
 		if env.Pool != "" && env.Pool != place.Pool {
 			return fmt.Errorf("the environment %q is tied to another pool", name)
 		}
+		if env.podTemplate(kind) != "" && !b.HasJobs(place.Pool) {
+			return fmt.Errorf("the environment %q has a pod template, so runs_on must pick a pool of Kubernetes Jobs", name)
+		}
 	}
 	switch pool, _ := b.pool(use.Tenant, place.Pool); {
 	case place.Pool == "" && use.Tenant != tenant.OperatorName:

@@ -49,16 +49,18 @@ type Offer struct {
 	Name    string
 	Default bool
 	Labels  []string
+	// Jobs is true if each run gets a Kubernetes Job, so that no worker need be alive.
+	Jobs bool
 }
 
 // PoolsOf lists a tenant's pools by name.
 func (b Bindings) PoolsOf(of string) (pools []Offer) {
 	if of == tenant.OperatorName {
-		pools = append(pools, Offer{Default: true})
+		pools = append(pools, Offer{Default: true, Jobs: b.HasJobs("")})
 	}
 	for _, name := range slices.Sorted(maps.Keys(b.Pools)) {
 		if p, ok := b.pool(of, name); ok {
-			pools = append(pools, Offer{Name: name, Default: p.Default, Labels: p.Labels})
+			pools = append(pools, Offer{Name: name, Default: p.Default, Labels: p.Labels, Jobs: b.HasJobs(name)})
 		}
 	}
 	return pools

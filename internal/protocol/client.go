@@ -95,6 +95,13 @@ func (c *Client) Claim(ctx context.Context, req ClaimRequest) (a Assignment, ok 
 	return a, err == nil && a.RunID != "", err
 }
 
+// Redeem trades the client's token, as a ticket, for its run. It tries as an [AttemptClient] does.
+func (c *Client) Redeem(ctx context.Context, runID string, req RedeemRequest, patience time.Duration) (a Assignment, err error) {
+	holder := c.Attempt(Assignment{RunID: runID, Token: c.token}, patience)
+	err = holder.retry(ctx, call{method: http.MethodPost, path: "/redeem", timeout: shortCall, json: req, read: decodeInto(&a)})
+	return a, err
+}
+
 // Attempt returns the client for an assignment. Each of its calls but Heartbeat is tried again, while its failure
 // is Temporary, until patience has passed or its context ends.
 func (c *Client) Attempt(a Assignment, patience time.Duration) *AttemptClient {

@@ -1,9 +1,11 @@
 // Package protocol is what a worker and the server say to each other: JSON over HTTP, under Prefix.
 //
 // A worker holds a pool token, which can only claim. Each claim brings a token that is good for one attempt at one
-// run. Both travel as bearer tokens. Every call is safe to repeat.
+// run. A worker that was started for one run holds a ticket for it instead. All travel as bearer tokens. Every call is
+// safe to repeat.
 //
 //	POST /claim                          ClaimRequest -> Assignment, or 204 after about ClaimWait
+//	POST /runs/{run}/redeem              RedeemRequest -> Assignment; with the ticket
 //	POST /runs/{run}/heartbeat           -> Heartbeat
 //	POST /runs/{run}/source              SourceRequest -> a git pack
 //	POST /runs/{run}/start               an apply's last check; no engine may start before it answers 204
@@ -55,6 +57,13 @@ const (
 type ClaimRequest struct {
 	// Worker is a name for people to read in logs and messages.
 	Worker string `json:"worker"`
+}
+
+// RedeemRequest trades a ticket for its run.
+type RedeemRequest struct {
+	// Token is for the attempt. The worker makes it up, so that the server can tell a repeated call from another
+	// worker with the same ticket.
+	Token string `json:"token"`
 }
 
 // Heartbeat renews the lease, and tells the worker whether to go on.

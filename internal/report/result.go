@@ -29,6 +29,9 @@ func (w Writer) Result(r *run.Run, o Outlook) Comment {
 	if r.Error != "" {
 		p.head = append(p.head, sentence(r.Error))
 	}
+	if r.Mishap != "" {
+		p.head = append(p.head, mishap(r))
+	}
 	if r.State == run.Lost {
 		p.notes = append(p.notes, fmt.Sprintf("The worker %s stopped answering, and may still be applying. This apply will not be run again, "+
 			"its locks stay, and no other apply starts on what it had not finished. If the worker reports after all, the result is posted here. "+
@@ -68,6 +71,14 @@ func (w Writer) Result(r *run.Run, o Outlook) Comment {
 	p.notes = append(p.notes, o.notes()...)
 	p.tail = w.next(o)
 	return w.comment(p)
+}
+
+// mishap says what befell a run's pod. It was an earlier one if the run went on to another worker.
+func mishap(r *run.Run) string {
+	if r.Error == "" && !strings.Contains(r.Mishap, r.Worker) {
+		return sentence(r.Mishap) + " The run was started again."
+	}
+	return sentence(r.Mishap)
 }
 
 func mayHoldTransaction(t run.Task) bool {

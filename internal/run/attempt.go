@@ -42,7 +42,9 @@ type Attempt struct {
 }
 
 // Applying reports whether the attempt is an apply that was allowed to start.
-func (a Attempt) Applying() bool { return a.Kind == protocol.Apply && a.State != Claimed }
+func (a Attempt) Applying() bool {
+	return a.Kind == protocol.Apply && a.State != Queued && a.State != Claimed
+}
 
 const selectAttempt = `SELECT id, attempt, coalesce(pull_id, 0), coalesce(drift_id, 0), kind, state, tenant_id, repository_id, token_hash, losses FROM runs `
 
@@ -50,6 +52,10 @@ func scanAttempt(row pgx.Row) (Attempt, error) {
 	var a Attempt
 	err := row.Scan(&a.Run, &a.Number, &a.PullID, &a.DriftID, &a.Kind, &a.State, &a.tenant, &a.repository, &a.tokenHash, &a.losses)
 	return a, err
+}
+
+func lockAttempt(ctx context.Context, tx pgx.Tx, id uuid.UUID) (Attempt, error) {
+	return scanAttempt(tx.QueryRow(ctx, selectAttempt+`WHERE id = $1 FOR NO KEY UPDATE`, id))
 }
 
 func orElse(err, ifNoRows error) error {

@@ -18,7 +18,8 @@ func History(ctx context.Context, db postgres.Querier, of Owner, revision int) (
 	rows, _ := db.Query(ctx, `
 		SELECT r.id, r.kind, r.state, r.revision, r.round, r.head, r.dest_branch, r.snapshot, r.after_merge, r.parallel, r.from_fork,
 			r.requested_by, r.comment_id, r.attempt, r.worker, r.cancelled, r.error, r.start_tick, r.reported, r.outdated,
-			r.route, r.pool, r.environment, CASE WHEN t.position > 0 THEN '{}' WHEN r.reported = r.state THEN r.findings - 'steps' ELSE r.findings END,
+			r.route, r.pool, r.environment, r.delay, r.mishap,
+			CASE WHEN t.position > 0 THEN '{}' WHEN r.reported = r.state THEN r.findings - 'steps' ELSE r.findings END,
 			t.spec, t.apply_steps, t.source, t.undoes, t.destroys, t.plan_run_id, coalesce(t.plan_position, 0),
 			CASE WHEN r.reported = r.state THEN (t.result - 'steps') #- '{scope,why}' ELSE t.result END,
 			CASE WHEN r.reported = r.state THEN '' ELSE t.output END, t.plan_digest, t.plan IS NOT NULL, t.plan_loss, t.end_tick
@@ -39,7 +40,7 @@ func History(ctx context.Context, db postgres.Querier, of Owner, revision int) (
 		)
 		err := rows.Scan(&r.ID, &r.Kind, &r.State, &r.Revision, &r.Round, &r.Head, &r.DestBranch, &r.Snapshot, &r.AfterMerge, &r.Parallel, &r.FromFork,
 			&r.RequestedBy, &r.CommentID, &r.Attempt, &r.Worker, &r.Cancelled, &r.Error, &r.StartTick, &r.Reported, &r.Outdated,
-			&r.Route, &r.Place.Pool, &r.Place.Environment, &r.Findings,
+			&r.Route, &r.Place.Pool, &r.Place.Environment, &r.Delay, &r.Mishap, &r.Findings,
 			&t.Spec, &t.ApplySteps, &t.Source, &t.Undoes, &t.Destroys, &planRun, &planTask, &t.Result, &output, &t.PlanDigest, &t.HasPlan, &t.PlanLoss, &t.EndTick)
 		if err != nil {
 			return nil, fmt.Errorf("read runs: %w", err)

@@ -22,6 +22,8 @@ type Particulars struct {
 	// DriftID is zero unless a drift schedule owns it.
 	DriftID                         int64
 	Cancelled, AfterMerge, FromFork bool
+	// Delay and Mishap are as in [Run].
+	Delay, Mishap string
 	// Gates are the hooks', which hold for every dirspace.
 	Gates    []protocol.Gate
 	LogBytes int
@@ -31,9 +33,9 @@ type Particulars struct {
 func Inspect(ctx context.Context, db postgres.Querier, tenant, id uuid.UUID) (p Particulars, err error) {
 	// The state comes first: whoever stops watching a run that has ended must not be left with an earlier status.
 	err = db.QueryRow(ctx, `
-		SELECT state, pool, environment, coalesce(drift_id, 0), cancelled, after_merge, from_fork, findings->'gates', log_bytes
+		SELECT state, pool, environment, coalesce(drift_id, 0), cancelled, after_merge, from_fork, delay, mishap, findings->'gates', log_bytes
 		FROM runs WHERE tenant_id = $1 AND id = $2`, tenant, id).
-		Scan(&p.State, &p.Place.Pool, &p.Place.Environment, &p.DriftID, &p.Cancelled, &p.AfterMerge, &p.FromFork, &p.Gates, &p.LogBytes)
+		Scan(&p.State, &p.Place.Pool, &p.Place.Environment, &p.DriftID, &p.Cancelled, &p.AfterMerge, &p.FromFork, &p.Delay, &p.Mishap, &p.Gates, &p.LogBytes)
 	if err != nil {
 		return p, orElse(err, ErrNotFound)
 	}

@@ -35,29 +35,37 @@ type Queue struct {
 	Observe func(Event)
 }
 
+// leaseRun begins an attempt at the run r. It takes the worker's name, the token's hash and the lease.
+const leaseRun = `
+	UPDATE runs r SET attempt = attempt + 1, worker = $1, token_hash = $2, lease_until = now() + $3, log_bytes = 0, delay = '',
+		state = CASE kind WHEN 'apply' THEN 'claimed' ELSE 'running' END,
+		start_tick = CASE kind WHEN 'plan' THEN nextval('ticks') ELSE 0 END,
+		started_at = CASE WHEN kind <> 'apply' THEN now() END `
+
+const assignmentColumns = `id::text, attempt, kind, repository_id::text, dest_branch, from_fork, parallel, hooks, environment,
+	(SELECT via FROM repositories WHERE id = r.repository_id),
+	(SELECT path FROM repositories WHERE id = r.repository_id), coalesce((SELECT number FROM pull_requests WHERE id = r.pull_id), 0),
+	(SELECT jsonb_agg(spec || jsonb_build_object('kept_state', EXISTS (
+		SELECT FROM kept_states k
+		WHERE (k.repository_id, k.dir, k.workspace, k.kind) = (t.repository_id, t.dir, t.workspace, 'current')
+	)) ORDER BY position) FROM tasks t WHERE run_id = r.id),
+	(SELECT spec FROM builds WHERE run_id = r.id)`
+
+func (q *Queue) assignment(token string, row pgx.Row) (*protocol.Assignment, error) {
+	a := &protocol.Assignment{Token: token, HeartbeatMillis: int(q.Lease.Milliseconds() / heartbeatsPerLease)}
+	return a, row.Scan(&a.RunID, &a.Attempt, &a.Kind, &a.RepoID, &a.DestBranch, &a.Fork, &a.Parallel, &a.Hooks, &a.Environment.Name,
+		&a.Installation, &a.Repo, &a.Pull, &a.Tasks, &a.Build)
+}
+
 // Claim leases the oldest run that is queued for a pool of the tenant with a name. It returns nil if there is none.
 func (q *Queue) Claim(ctx context.Context, tenant, pool, worker string) (*protocol.Assignment, error) {
-	a := &protocol.Assignment{Token: rand.Text(), HeartbeatMillis: int(q.Lease.Milliseconds() / heartbeatsPerLease)}
-	err := q.Pool.QueryRow(ctx, `
-		UPDATE runs r SET attempt = attempt + 1, worker = $2, token_hash = $3, lease_until = now() + $4, log_bytes = 0,
-			state = CASE kind WHEN 'apply' THEN 'claimed' ELSE 'running' END,
-			start_tick = CASE kind WHEN 'plan' THEN nextval('ticks') ELSE 0 END,
-			started_at = CASE WHEN kind <> 'apply' THEN now() END
+	token := rand.Text()
+	a, err := q.assignment(token, q.Pool.QueryRow(ctx, leaseRun+`
 		WHERE id = (
 			SELECT id FROM runs q
-			WHERE tenant_id = (SELECT id FROM tenants WHERE name = $1) AND pool = $5 AND state = 'queued' AND NOT (`+awaitsBuild+`)
+			WHERE tenant_id = (SELECT id FROM tenants WHERE name = $4) AND pool = $5 AND state = 'queued' AND NOT (`+awaitsBuild+`)
 			ORDER BY seq LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
-		RETURNING id::text, attempt, kind, repository_id::text, dest_branch, from_fork, parallel, hooks, environment,
-			(SELECT via FROM repositories WHERE id = r.repository_id),
-			(SELECT path FROM repositories WHERE id = r.repository_id), coalesce((SELECT number FROM pull_requests WHERE id = r.pull_id), 0),
-			(SELECT jsonb_agg(spec || jsonb_build_object('kept_state', EXISTS (
-				SELECT FROM kept_states k
-				WHERE (k.repository_id, k.dir, k.workspace, k.kind) = (t.repository_id, t.dir, t.workspace, 'current')
-			)) ORDER BY position) FROM tasks t WHERE run_id = r.id),
-			(SELECT spec FROM builds WHERE run_id = r.id)`,
-		tenant, worker, hashToken(a.Token), q.Lease, pool).
-		Scan(&a.RunID, &a.Attempt, &a.Kind, &a.RepoID, &a.DestBranch, &a.Fork, &a.Parallel, &a.Hooks, &a.Environment.Name,
-			&a.Installation, &a.Repo, &a.Pull, &a.Tasks, &a.Build)
+		RETURNING `+assignmentColumns, worker, hashToken(token), q.Lease, tenant, pool))
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, nil
 	} else if err != nil {
@@ -147,7 +155,7 @@ func wakeOwner(ctx context.Context, tx pgx.Tx, queue *jobs.Queue, a Attempt) err
 // applied again. Its locks stay.
 func Resolve(ctx context.Context, pool *pgxpool.Pool, queue *jobs.Queue, id uuid.UUID) error {
 	return pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
-		a, err := scanAttempt(tx.QueryRow(ctx, selectAttempt+`WHERE id = $1 FOR NO KEY UPDATE`, id))
+		a, err := lockAttempt(ctx, tx, id)
 		switch {
 		case errors.Is(err, pgx.ErrNoRows):
 			return fmt.Errorf("there is no run %s; the pull request's comment gives the id", id)

@@ -100,6 +100,8 @@ type Run struct {
 	Cancelled bool
 	// Error says why the run as a whole failed or was aborted.
 	Error string
+	// Delay says why a queued run's pod has not started, and Mishap what last befell one of its pods.
+	Delay, Mishap string
 	// Findings are the hooks'. Like a task's, they hold the steps only while unreported.
 	Findings protocol.Findings
 	// StartTick is zero until the engine may have read the state.

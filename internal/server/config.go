@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"stategraph/internal/executor"
 	"stategraph/internal/installation"
 	"stategraph/internal/placement"
 	"stategraph/internal/protocol"
@@ -77,6 +78,7 @@ type Config struct {
 	Downloads   toolchain.Sources
 	// Bindings holds the named pools and environments.
 	Bindings placement.Bindings
+	Jobs     executor.Settings
 	// RunTimeout is how long a run may work. Zero means for ever.
 	RunTimeout time.Duration
 	// NoMirror keeps the states of applies and drift runs out of the graph.
@@ -130,7 +132,7 @@ func (c Config) ParseAllowlist() (repo.Allowlist, error) {
 
 func (c Config) checkValues() error {
 	_, signIn := c.providers()
-	errs := []error{c.Downloads.Check(), signIn}
+	errs := []error{c.Downloads.Check(), signIn, c.checkJobs()}
 	require := func(ok bool, message string) {
 		if !ok {
 			errs = append(errs, errors.New(message))
@@ -149,13 +151,13 @@ func (c Config) checkValues() error {
 	_, err := installation.ParseAddresses(c.ForgeURLs)
 	require(err == nil, fmt.Sprintf("--forge-urls: %v", err))
 	require(c.DataDir != "", "no data directory is set: give --data-dir")
-	require(!c.NoWorker || c.WorkerToken != "" || len(c.Bindings.Pools) > 0, "--no-worker leaves nothing to run plans: set STATEGRAPH_WORKER_TOKEN, and start `stategraph worker` with it")
+	require(!c.NoWorker || c.WorkerToken != "" || len(c.Bindings.Pools) > 0 || c.Bindings.HasJobs(""), "--no-worker leaves nothing to run plans: set STATEGRAPH_WORKER_TOKEN, and start `stategraph worker` with it")
 	require(c.WorkerToken == "" || len(c.WorkerToken) >= minWorkerToken,
 		fmt.Sprintf("the worker token is shorter than %d characters: make one with `openssl rand -hex 32`", minWorkerToken))
 	owners := map[string]string{c.WorkerToken: "the default pool"}
 	for _, name := range slices.Sorted(maps.Keys(c.Bindings.Pools)) {
 		token := c.Bindings.Pools[name].Token
-		require(len(token) >= minWorkerToken,
+		require(len(token) >= minWorkerToken || c.Bindings.HasJobs(name),
 			fmt.Sprintf("the token of the pool %s is shorter than %d characters: make one with `openssl rand -hex 32`", name, minWorkerToken))
 		require(token == "" || owners[token] == "", fmt.Sprintf("the pool %s has the same token as %s: give each its own", name, owners[token]))
 		owners[token] = "the pool " + name

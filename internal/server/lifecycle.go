@@ -53,7 +53,7 @@ func (s *server) serve(ctx context.Context, listener net.Listener, ready func(ur
 	working, stopWorker := context.WithCancel(ctx)
 	defer stopWorker()
 	var worker sync.WaitGroup
-	if !s.NoWorker {
+	if s.HasWorker() {
 		worker.Go(func() { fail(s.work(working)) })
 	}
 	s.Log.Info("listening", "url", s.localURL, "public_url", s.baseURL, "version", s.Version)

@@ -16,7 +16,7 @@ const requeueAfter = 10 * time.Second
 
 // loops lists what runs from the start until after the last request and job.
 func (s *server) loops() []func(context.Context) {
-	return []func(context.Context){
+	return append(s.executorLoops(),
 		func(ctx context.Context) { s.bell.Listen(ctx, s.store.Pool, s.Log) },
 		s.expireLeases,
 		s.requeue,
@@ -28,7 +28,7 @@ func (s *server) loops() []func(context.Context) {
 		s.runSchedules,
 		s.followKeys,
 		s.prune,
-	}
+	)
 }
 
 // repeat calls step after a first wait, and then after each wait that step returns, until ctx ends. what labels

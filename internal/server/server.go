@@ -65,6 +65,9 @@ func Run(ctx context.Context, cfg Config, ready func(url string)) (err error) {
 	if err := s.wire(mirrors); err != nil {
 		return err
 	}
+	if err := s.wireExecutor(ctx); err != nil {
+		return err
+	}
 	s.warnOfExposure()
 	if err := s.greet(ctx); err != nil {
 		return err

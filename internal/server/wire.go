@@ -16,6 +16,7 @@ import (
 	"stategraph/internal/console/runpages"
 	"stategraph/internal/decision"
 	"stategraph/internal/drift"
+	"stategraph/internal/executor"
 	"stategraph/internal/gitcache"
 	"stategraph/internal/graph"
 	"stategraph/internal/inbox"
@@ -53,7 +54,9 @@ type server struct {
 	drift        *drift.Service
 	sender       *outbox.Sender
 	inbox        *inbox.Inbox
-	handler      http.Handler
+	// executor is nil unless some pool has Jobs.
+	executor *executor.Executor
+	handler  http.Handler
 }
 
 func (s *server) wire(mirrors *gitcache.Cache) (err error) {

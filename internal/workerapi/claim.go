@@ -1,6 +1,7 @@
 package workerapi
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -87,18 +88,25 @@ func (api *API) next(ctx context.Context, pool, worker string) (*protocol.Assign
 		if a == nil {
 			return nil, err
 		}
-		refusal := api.equip(a, pool)
-		if refusal == "" {
+		if err := api.release(ctx, a, pool); err == nil {
 			return a, nil
-		}
-		attempt, err := api.Queue.Authenticate(ctx, uuid.MustParse(a.RunID), a.Token)
-		if err == nil {
-			err = api.Queue.Finish(ctx, attempt, protocol.Finish{Error: refusal})
-		}
-		if err != nil && !errors.Is(err, run.ErrOver) {
+		} else if !errors.Is(err, run.ErrOver) {
 			return nil, err
 		}
 	}
+}
+
+// release readies a leased run for its worker, or fails it and returns run.ErrOver.
+func (api *API) release(ctx context.Context, a *protocol.Assignment, pool string) error {
+	refusal := api.equip(a, pool)
+	if refusal == "" {
+		return nil
+	}
+	attempt, err := api.Queue.Authenticate(ctx, uuid.MustParse(a.RunID), a.Token)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(api.Queue.Finish(ctx, attempt, protocol.Finish{Error: refusal}), run.ErrOver)
 }
 
 // tenantOf names the only tenant whose runs a pool gets.

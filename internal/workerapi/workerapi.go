@@ -61,6 +61,7 @@ func (api *API) Handler() http.Handler {
 	r := chi.NewRouter()
 	r.Post("/claim", api.claim)
 	r.Route("/runs/{run}", func(r chi.Router) {
+		r.Post("/redeem", func(w http.ResponseWriter, r *http.Request) { api.fail(w, r, api.redeem(w, r)) })
 		r.Post("/heartbeat", api.attempt(api.heartbeat))
 		r.Post("/source", api.attempt(api.source))
 		r.Post("/start", api.attempt(api.start))
