@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -58,6 +59,20 @@ func TestShutdownGivesBackPlansAndSeesAppliesThrough(t *testing.T) {
 	held.Close()
 	w.must(w.drained())
 	w.succeeded(applied, 0)
+}
+
+func TestTheStopTimeoutInterruptsAnApplyAndSavesItsState(t *testing.T) {
+	t.Parallel()
+	w := newServer(t)
+	w.startWorker(runner.Options{StopTimeout: time.Millisecond})
+	gate := w.newGate()
+	applied := w.startApply(w.startPlan(planTask(w.commit("main.tf", gate.resource()), ".")))
+	gate.reached()
+
+	w.shutDown()
+	w.outcome(applied, 0, protocol.Interrupted)
+	w.contains(string(w.states[".:default"]), `"first"`)
+	w.contains(applied.finish.Error, "the worker was told to stop")
 }
 
 func TestALostLeaseStopsAPlan(t *testing.T) {

@@ -105,7 +105,7 @@ environments:
     variables: {a-b: c}
   emptied: {pool: , allow: [{repos: [a/b]}]}
 `))
-	want := `b.yml:2:3: pools.vpc needs either token_env or token_file
+	want := `b.yml:2:3: pools.vpc needs one of token_env, token_file and pod_template
 b.yml:5:9: pools.vpc.allow[0].dir is not a known key; did you mean "dirs"?
 b.yml:6:9: pools.vpc.allow[1].dirs is empty; list what is allowed
 b.yml:6:9: pools.vpc.allow[1] needs repos

@@ -129,6 +129,8 @@ type Wait struct {
 	Build *uuid.UUID
 	// Ahead counts the runs that its pool takes first, and Running those that the pool is working on.
 	Ahead, Running int
+	// Job is the one that has been started for it, if any.
+	Job string
 }
 
 // WaitOf looks at the queue as [Queue.Claim] does.
@@ -136,8 +138,9 @@ func WaitOf(ctx context.Context, db postgres.Querier, of Overview) (w Wait, err 
 	err = db.QueryRow(ctx, `
 		SELECT (SELECT b.id FROM runs q, `+awaitedBuilds+` AND q.id = me.id LIMIT 1),
 			(SELECT count(*) FROM runs q WHERE (tenant_id, pool, state) = (me.tenant_id, me.pool, 'queued') AND seq < me.seq AND NOT (`+awaitsBuild+`)),
-			(SELECT count(*) FROM runs WHERE (tenant_id, pool) = (me.tenant_id, me.pool) AND state IN ('claimed', 'running'))
-		FROM runs me WHERE id = $1`, of.ID).Scan(&w.Build, &w.Ahead, &w.Running)
+			(SELECT count(*) FROM runs WHERE (tenant_id, pool) = (me.tenant_id, me.pool) AND state IN ('claimed', 'running')),
+			coalesce((SELECT job FROM tickets WHERE run_id = me.id AND attempt > me.attempt), '')
+		FROM runs me WHERE id = $1`, of.ID).Scan(&w.Build, &w.Ahead, &w.Running, &w.Job)
 	if err != nil {
 		return w, fmt.Errorf("see why a run is queued: %w", err)
 	}

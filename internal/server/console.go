@@ -33,7 +33,7 @@ func (s *server) console(front api.Services) (http.Handler, error) {
 
 	return console.New(console.Options{PublicURL: s.baseURL, Auth: front.Auth, Limits: front.Limits, Log: s.Log},
 		signin.Pages{Auth: front.Auth, Providers: providers, SignUp: s.SignIn.SignUp, Log: s.Log},
-		runpages.Pages{Pool: front.Pool, Log: s.Log},
+		runpages.Pages{Pool: front.Pool, Bindings: s.Bindings, Log: s.Log},
 		pullpages.Pages{Pool: front.Pool, Desk: front.Desk},
 		lockpages.Pages{Pool: front.Pool, Graph: front.Graph},
 		driftpages.Pages{Pool: front.Pool},

@@ -23,7 +23,7 @@ func (w *world) shutOut(runID, token string) {
 	must.Do(chi.Walk((&workerapi.API{}).Handler().(chi.Routes), func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		if route != "/claim" {
 			routes++
-			if got := w.call(method, fill.Replace(route), token, `{"outcome": "failed"}`); got != http.StatusGone {
+			if got := w.call(method, fill.Replace(route), token, `{"outcome": "failed", "token": "a-token-that-nobody-has-used"}`); got != http.StatusGone {
 				w.t.Errorf("%s %s answers %d, want 410", method, route, got)
 			}
 		}

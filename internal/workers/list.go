@@ -45,13 +45,17 @@ func Alive(ctx context.Context, db postgres.Querier, tenant uuid.UUID, pool stri
 	return n, nil
 }
 
-// List returns a tenant's workers by pool, the living first.
+// List returns a tenant's workers by pool, the living first. A Job counts as one while it holds its run's lease.
 func List(ctx context.Context, db postgres.Querier, tenant uuid.UUID) ([]Worker, error) {
 	rows, _ := db.Query(ctx, `
 		SELECT w.pool, w.name, w.built_in, w.seen_at, `+alive+` AS alive, (
 			SELECT jsonb_agg(jsonb_build_object('ID', r.id, 'Kind', r.kind, 'Repository', repo.path, 'Pull', p.number) ORDER BY r.seq)
 			FROM runs r JOIN repositories repo ON repo.id = r.repository_id LEFT JOIN pull_requests p ON p.id = r.pull_id WHERE `+leased+`)
-		FROM workers w WHERE w.tenant_id = $1 AND w.seen_at > now() - $3::interval ORDER BY w.pool, alive DESC, w.name`, tenant, Silence, Memory)
+		FROM (
+			SELECT tenant_id, pool, name, built_in, seen_at FROM workers UNION ALL
+			SELECT k.tenant_id, k.pool, k.job, false, now() FROM tickets k JOIN runs r ON (r.id, r.attempt) = (k.run_id, k.attempt)
+			WHERE r.state IN ('claimed', 'running') AND r.lease_until > now()
+		) w WHERE w.tenant_id = $1 AND w.seen_at > now() - $3::interval ORDER BY w.pool, alive DESC, w.name`, tenant, Silence, Memory)
 	list, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Worker])
 	if err != nil {
 		return nil, fmt.Errorf("list the workers: %w", err)

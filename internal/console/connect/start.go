@@ -19,6 +19,8 @@ type checklist struct {
 	// HasPool is false while the operator has given the tenant no default pool, and Workers counts those alive in it.
 	HasPool bool
 	Workers int
+	// Jobs is true if that pool needs no workers.
+	Jobs bool
 	// Unverified is true while webhooks are being turned away for their signature.
 	Unverified bool
 	Admins     []string
@@ -55,7 +57,7 @@ func (p Pages) checklist(ctx context.Context, of tenant.Tenant, has tenant.Conte
 	}
 	pools := p.Pools(of.Name)
 	if i := slices.IndexFunc(pools, func(o placement.Offer) bool { return o.Default }); i >= 0 {
-		list.HasPool = true
+		list.HasPool, list.Jobs = true, pools[i].Jobs
 		if list.Workers, err = workers.Alive(ctx, p.Pool, of.ID, pools[i].Name); err != nil {
 			return list, err
 		}

@@ -14,6 +14,7 @@ import (
 
 	"stategraph/internal/auth"
 	"stategraph/internal/console"
+	"stategraph/internal/placement"
 	"stategraph/internal/refusal"
 	"stategraph/internal/run"
 	"stategraph/internal/throttle"
@@ -24,8 +25,9 @@ var files embed.FS
 
 // Pages shows runs.
 type Pages struct {
-	Pool *pgxpool.Pool
-	Log  *slog.Logger
+	Pool     *pgxpool.Pool
+	Bindings placement.Bindings
+	Log      *slog.Logger
 }
 
 // URL returns the maker of the links in statuses and comments. They name no tenant, since outsiders may see them.

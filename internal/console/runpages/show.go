@@ -22,6 +22,8 @@ type detail struct {
 	// Wait and Workers, which counts the living ones of its pool, are set while it is queued.
 	Wait    run.Wait
 	Workers int
+	// Jobs is true if its pool has Kubernetes Jobs in place of workers.
+	Jobs bool
 	// Tally counts all dirspaces by their status.
 	Tally []count
 	// Dirspaces is one page of them.
@@ -46,6 +48,7 @@ func (p Pages) show(ctx context.Context, c *console.Call) (err error) {
 		return err
 	}
 	if d.State == run.Queued {
+		d.Jobs = p.Bindings.HasJobs(cmp.Or(d.Place.Pool, p.Bindings.DefaultPool(c.Grant.Tenant.Name)))
 		if d.Wait, err = run.WaitOf(ctx, p.Pool, d.Overview); err != nil {
 			return err
 		}

@@ -131,6 +131,16 @@ func TestAQueuedRunSaysWhy(t *testing.T) {
 	w.follow(waiting, "a build").Expect(http.StatusOK, "build: One", "The config has a config_builder")
 }
 
+func TestARunSaysWhatItsPodIsDoing(t *testing.T) {
+	w := newWorld(t)
+	r := plan("ann", "app")
+	page := w.queue(w.pull("acme/infra", 1, "One"), r)
+	ticket := must.Get(w.runs.Issue(t.Context(), func([]run.Ticket) []run.Demand { return []run.Demand{{Run: r.ID, Kind: r.Kind}} }))[0]
+	w.reader.Get(page).Expect(http.StatusOK, ticket.Job, "is starting").Lacks("No worker")
+	must.Get(w.runs.Rule(t.Context(), ticket, run.Ruling{Delay: "no node can take its pod", Mishap: "An earlier pod was evicted"}))
+	w.reader.Get(page).Expect(http.StatusOK, "held up: no node can take its pod", "An earlier pod was evicted").Lacks("is starting")
+}
+
 func TestALostApplySaysWhatToDo(t *testing.T) {
 	w := newWorld(t)
 	of, p := w.pull("acme/infra", 1, "One"), plan("ann", "app")
