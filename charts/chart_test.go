@@ -55,7 +55,7 @@ func TestOnlyAServerThatMakesJobsHasRights(t *testing.T) {
 	verify.Equal(t, binding.Subjects, []rbac.Subject{{Kind: "ServiceAccount", Name: everything().server().Spec.ServiceAccountName, Namespace: name}})
 	verify.Equal(t, role.Rules, []rbac.PolicyRule{
 		{APIGroups: []string{"batch"}, Resources: []string{"jobs"}, Verbs: []string{"create", "list", "patch", "delete"}},
-		{APIGroups: []string{""}, Resources: []string{"pods"}, Verbs: []string{"list"}},
+		{APIGroups: []string{""}, Resources: []string{"pods", "events"}, Verbs: []string{"list"}},
 		{APIGroups: []string{""}, Resources: []string{"secrets"}, Verbs: []string{"create"}},
 	})
 }

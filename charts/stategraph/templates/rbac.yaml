@@ -14,7 +14,7 @@ rules:
     verbs: [create, list, patch, delete]
   # To say why a pod did not start, or how it ended.
   - apiGroups: [""]
-    resources: [pods]
+    resources: [pods, events]
     verbs: [list]
   # A run's token. Its Job owns it, so Kubernetes deletes it.
   - apiGroups: [""]
