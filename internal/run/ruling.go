@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"stategraph/internal/postgres"
@@ -34,32 +35,34 @@ type Ruling struct {
 
 // Rule carries out a ruling, unless the ticket has moved on from the stage that it was judged at.
 func (q *Queue) Rule(ctx context.Context, t Ticket, r Ruling) (done bool, err error) {
-	err = pgx.BeginFunc(ctx, q.Pool, func(tx pgx.Tx) error {
-		a, err := lockAttempt(ctx, tx, t.Run)
-		if err != nil {
-			return err
-		}
-		var delay string
-		err = tx.QueryRow(ctx, `SELECT r.delay FROM tickets k JOIN runs r ON r.id = k.run_id WHERE k.job = $1 AND `+ticketStage+` = $2`, t.Job, t.Stage).Scan(&delay)
-		if err != nil {
-			return err
-		}
-		if r.Delay != "" && r.Delay != delay {
-			if _, err := tx.Exec(ctx, `UPDATE runs SET delay = $2 WHERE id = $1`, t.Run, r.Delay); err != nil {
-				return err
-			} else if err := wakeOwner(ctx, tx, q.Jobs, a); err != nil {
-				return err
-			}
-		}
-		return q.carryOut(ctx, tx, a, t, r)
-	})
+	if r.Upshot == Vanish || r.Upshot == Fail {
+		err = q.release(ctx, r.Upshot == Vanish, func(tx pgx.Tx) (uuid.UUID, error) { return t.Run, q.rule(ctx, tx, t, r) })
+	} else {
+		err = pgx.BeginFunc(ctx, q.Pool, func(tx pgx.Tx) error { return q.rule(ctx, tx, t, r) })
+	}
 	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
 		return false, fmt.Errorf("rule on the Job %s: %w", t.Job, err)
 	}
 	return err == nil, nil
 }
 
-func (q *Queue) carryOut(ctx context.Context, tx pgx.Tx, a Attempt, t Ticket, r Ruling) error {
+func (q *Queue) rule(ctx context.Context, tx pgx.Tx, t Ticket, r Ruling) error {
+	a, err := lockAttempt(ctx, tx, t.Run)
+	if err != nil {
+		return err
+	}
+	var delay string
+	err = tx.QueryRow(ctx, `SELECT r.delay FROM tickets k JOIN runs r ON r.id = k.run_id WHERE k.job = $1 AND `+ticketStage+` = $2`, t.Job, t.Stage).Scan(&delay)
+	if err != nil {
+		return err
+	}
+	if r.Delay != "" && r.Delay != delay {
+		if _, err := tx.Exec(ctx, `UPDATE runs SET delay = $2 WHERE id = $1`, t.Run, r.Delay); err != nil {
+			return err
+		} else if err := wakeOwner(ctx, tx, q.Jobs, a); err != nil {
+			return err
+		}
+	}
 	mishap := postgres.Text(r.Mishap)
 	if mishap != "" && r.Upshot != Fail {
 		if _, err := tx.Exec(ctx, `UPDATE runs SET mishap = $2 WHERE id = $1`, t.Run, mishap); err != nil {

@@ -147,16 +147,14 @@ func Tickets(ctx context.Context, db postgres.Querier) ([]Ticket, error) {
 // Redeem leases a ticket's run under a token that the worker made up, and names the ticket's pool. Kubernetes can start
 // two pods for one Job: only the first gets the run, and only it can ask again.
 func (q *Queue) Redeem(ctx context.Context, id uuid.UUID, ticket, token string) (a *protocol.Assignment, pool string, err error) {
+	var stage Stage
 	err = pgx.BeginFunc(ctx, q.Pool, func(tx pgx.Tx) error {
 		// The run is locked before its ticket is read, so that one which is being withdrawn is not seen.
 		attempt, err := lockAttempt(ctx, tx, id)
 		if err != nil {
 			return err
 		}
-		var (
-			job, delay string
-			stage      Stage
-		)
+		var job, delay string
 		err = tx.QueryRow(ctx, `
 			SELECT k.job, k.pool, r.delay, `+ticketStage+` FROM tickets k JOIN runs r ON r.id = k.run_id WHERE r.id = $1 AND k.token_hash = $2`,
 			id, hashToken(ticket)).Scan(&job, &pool, &delay, &stage)
@@ -172,5 +170,8 @@ func (q *Queue) Redeem(ctx context.Context, id uuid.UUID, ticket, token string) 
 		}
 		return wakeOwner(ctx, tx, q.Jobs, attempt)
 	})
+	if err == nil && stage == Unused {
+		q.tellOfClaim(ctx, a)
+	}
 	return a, pool, orElse(err, ErrOver)
 }
