@@ -55,7 +55,7 @@ services:
     networks: [default, database]
     # Plain HTTP, for a TLS proxy on this machine.
     ports: ["127.0.0.1:8080:8080"]
-    stop_grace_period: 30s
+    stop_grace_period: 90s
     volumes: ["server:/var/lib/stategraph"]
 
   # It is not on the database's network, and has none of the server's secrets.

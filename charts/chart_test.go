@@ -105,7 +105,7 @@ func TestGracePeriodsLeaveTimeToStop(t *testing.T) {
 		flag        string
 		wait, grace time.Duration
 	}{
-		{warm().server(), "STATEGRAPH_DRAIN_DELAY", 10 * time.Second, 40 * time.Second},
+		{warm().server(), "STATEGRAPH_DRAIN_DELAY", 10 * time.Second, 100 * time.Second},
 		{warm().pods()["stategraph-worker-default"], "STATEGRAPH_STOP_TIMEOUT", 45 * time.Minute, time.Hour},
 		{everything().pods()["stategraph-worker-quick-plans"], "STATEGRAPH_STOP_TIMEOUT", time.Minute, 2 * time.Minute},
 	} {

@@ -48,8 +48,8 @@ metrics.serviceMonitor.enabled needs metrics.enabled
 metrics.port is the same as server.port: give each its own
 {{- end }}
 {{- $grace := .server.pod.terminationGracePeriodSeconds }}
-{{- if and $grace (lt (int $grace) (add .server.drainSeconds 15)) }}
-server.pod.terminationGracePeriodSeconds would cut the drain short: make it at least 15 more than server.drainSeconds, or leave it out
+{{- if and $grace (lt (int $grace) (add .server.drainSeconds 75)) }}
+server.pod.terminationGracePeriodSeconds would cut the drain short: make it at least 75 more than server.drainSeconds, or leave it out
 {{- end }}
 {{- range .server.pod.env }}
 {{- if eq .name "STATEGRAPH_NO_WORKER" }}

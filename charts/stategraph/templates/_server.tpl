@@ -74,7 +74,8 @@ PGPASSWORD: {{ toJson .database.trial.password }}
 {{- range .Values.environments }}{{ $secrets = concat $secrets (list .secrets .applySecrets) }}{{ end -}}
 {{- $secrets = compact $secrets | uniq -}}
 serviceAccountName: {{ include "stategraph.fullname" . | quote }}
-terminationGracePeriodSeconds: {{ add .Values.server.drainSeconds 30 }}
+{{- /* After the drain, requests in flight get a minute, and then jobs a few seconds. */}}
+terminationGracePeriodSeconds: {{ add .Values.server.drainSeconds 90 }}
 annotations:
   checksum/config: {{ include "stategraph.config" . | sha256sum | quote }}
   {{- /* Its emptyDirs hold only caches. */}}
