@@ -1,5 +1,12 @@
 -- +goose Up
 
+-- A program may use this database if it knows the migration with this number. A migration that some earlier release
+-- cannot work with raises it, to a number that this release lacks: its own, if no other will do.
+CREATE TABLE schema_floor (
+    version bigint NOT NULL
+);
+INSERT INTO schema_floor VALUES (1);
+
 CREATE TABLE tenants (
     id   uuid PRIMARY KEY DEFAULT gen_random_uuid(),
     name text NOT NULL UNIQUE

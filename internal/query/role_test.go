@@ -2,6 +2,7 @@ package query
 
 import (
 	"crypto/rand"
+	"log/slog"
 	"net/url"
 	"strings"
 	"testing"
@@ -37,7 +38,7 @@ func newManaged(t *testing.T, rights string) managed {
 	params.Set("require_auth", "scram-sha-256") // which the tenants' connections inherit
 	address.RawQuery = params.Encode()
 	pool := pgtest.Connect(t, address.String())
-	must.Do(migrations.Apply(t.Context(), pool))
+	must.Do(migrations.Apply(t.Context(), pool, slog.New(slog.DiscardHandler)))
 	m.world = worldOn(t, pool)
 	return m
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"stategraph/internal/jobs"
+	"stategraph/migrations"
 )
 
 // How long a stopping server waits. A caller who is cut off tries again, and so does a job, on any server.
@@ -20,6 +21,8 @@ const (
 	quietTime = 2 * time.Second
 	jobTime   = 10 * time.Second
 )
+
+const schemaPoll = 2 * time.Second
 
 // serve runs the server's parts until ctx ends or one of them fails, and then stops them in order.
 func (s *server) serve(ctx context.Context, listener net.Listener, ready func(url string)) error {
@@ -47,6 +50,7 @@ func (s *server) serve(ctx context.Context, listener net.Listener, ready func(ur
 	for _, loop := range s.loops() {
 		loops.Go(func() { loop(background) })
 	}
+	loops.Go(func() { s.watchSchema(background, fail) })
 	web := s.httpServer(s.metrics.Requests(s.shedConnections(s.handler)))
 	go func() { fail(web.Serve(listener)) }()
 
@@ -74,6 +78,17 @@ func (s *server) serve(ctx context.Context, listener net.Listener, ready func(ur
 	time.Sleep(s.DrainDelay)
 	worker.Wait()
 	return errors.Join(failure, s.stop(background, web))
+}
+
+// watchSchema stops a server that a later release's migration has shut out, rather than let it misread the database.
+func (s *server) watchSchema(ctx context.Context, fail func(error)) {
+	s.repeat(ctx, "check the schema", schemaPoll, func() (time.Duration, error) {
+		err := migrations.Check(ctx, s.store.Pool)
+		if errors.Is(err, migrations.ErrNewerDatabase) {
+			fail(err)
+		}
+		return schemaPoll, err
+	})
 }
 
 func (s *server) httpServer(h http.Handler) *http.Server {

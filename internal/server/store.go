@@ -69,7 +69,7 @@ func open(ctx context.Context, s Storage, log *slog.Logger, visiting bool) (_ *S
 	if store.Pool, err = postgres.Connect(ctx, url, connections); err != nil {
 		return nil, err
 	}
-	if err := migrations.Apply(ctx, store.Pool); err != nil {
+	if err := migrations.Apply(ctx, store.Pool, log); err != nil {
 		return nil, err
 	}
 	if store.Tenant, err = tenant.Operator(ctx, store.Pool); err != nil {

@@ -138,7 +138,7 @@ func (s *server) start() error {
 		return err
 	}
 	defer pool.Close()
-	return migrations.Apply(ctx, pool)
+	return migrations.Apply(ctx, pool, slog.New(slog.DiscardHandler))
 }
 
 // stop undoes as much of start as was done.
