@@ -54,7 +54,8 @@ CREATE TABLE runs (
     reported      text        NOT NULL DEFAULT '',
     outdated      boolean     NOT NULL DEFAULT false,
 
-    created_at    timestamptz NOT NULL DEFAULT now(),
+    -- Not the start of its transaction, which may have waited for the forge.
+    created_at    timestamptz NOT NULL DEFAULT clock_timestamp(),
     started_at    timestamptz,
     ended_at      timestamptz
 );

@@ -38,7 +38,7 @@ func newHandler(d dialect, store Store, log *slog.Logger) (http.Handler, error) 
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	status, message := h.receive(w, r)
 	if status >= http.StatusBadRequest && status < http.StatusInternalServerError {
-		h.log.WarnContext(r.Context(), "webhook turned away", "delivery", claimedID(r.Header), "status", status, "reason", message, "from", r.RemoteAddr)
+		h.log.WarnContext(r.Context(), "webhook turned away", "delivery", claimedID(r.Header), "code", status, "reason", message, "from", r.RemoteAddr)
 	}
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	w.Header().Set("X-Content-Type-Options", "nosniff")

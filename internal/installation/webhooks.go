@@ -98,6 +98,6 @@ func (r *Registry) serveGitHub(w http.ResponseWriter, req *http.Request, name st
 		}
 	}
 	const reason = "no installation has this address: `stategraph admin installations list` shows theirs"
-	r.Log.Warn("webhook turned away", "status", http.StatusUnauthorized, "reason", reason, "from", req.RemoteAddr)
+	r.Log.Warn("webhook turned away", "code", http.StatusUnauthorized, "reason", reason, "from", req.RemoteAddr)
 	http.Error(w, reason, http.StatusUnauthorized)
 }

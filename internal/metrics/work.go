@@ -16,7 +16,7 @@ var runKinds = labelOf("kind", protocol.Plan, protocol.Apply, protocol.Build)
 
 func (m *Metrics) declareWork() {
 	m.forgeCalls = m.timed("forge_call", "Calls to the forges", forges, labelOf("outcome", "ok", "declined", "rate_limited", "unauthorized", "failed"))
-	m.jobs = m.timed("job", "Tries at background jobs", labelOf("job_kind", jobs.Reconcile, jobs.Send, jobs.Drift), labelOf("outcome", "ok", "postponed", "failed"))
+	m.jobs = m.timed("job", "Tries at background jobs", labelOf("queue", jobs.Reconcile, jobs.Send, jobs.Drift), labelOf("outcome", "ok", "postponed", "failed"))
 	m.loopFailures = m.counter("loop_failures_total", "Failed rounds of a periodic task.", label{name: "loop"})
 
 	m.runsEnded = m.counter("runs_ended_total", "Runs that have ended, or been lost.", runKinds, labelOf("status", "succeeded", "failed", "lost"))

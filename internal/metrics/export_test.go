@@ -1,0 +1,3 @@
+package metrics
+
+const BacklogQuery = backlogQuery
