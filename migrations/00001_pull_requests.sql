@@ -105,6 +105,7 @@ CREATE TABLE commands (
     comment_id  bigint      NOT NULL,
     author      text        NOT NULL,
     line        text        NOT NULL,
+    delivery    text        NOT NULL DEFAULT '',
     -- By the forge's clock.
     written_at  timestamptz NOT NULL,
     received_at timestamptz NOT NULL DEFAULT now(),

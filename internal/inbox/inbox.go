@@ -114,7 +114,7 @@ func (in *Inbox) wakePull(ctx context.Context, tx pgx.Tx, r repo.Repository, d w
 		wakeup.Cause = pull.Enqueued
 	case webhook.Commented:
 		added, err := pull.AddCommand(ctx, tx, record.Ref, pull.Comment{
-			ID: d.Comment.ID, Author: d.Actor, Line: d.Comment.Body, WrittenAt: d.Comment.WrittenAt,
+			ID: d.Comment.ID, Author: d.Actor, Line: d.Comment.Body, WrittenAt: d.Comment.WrittenAt, Delivery: d.ID,
 		})
 		if err != nil || !added {
 			return taken{repeat: true}, err

@@ -142,9 +142,13 @@ func (t *turn) logRuns() {
 	log := t.Log.With("repo", t.before.Repo.OnForge.Path, "pull", t.before.Number)
 	var deliveries []string
 	for _, w := range t.wakeups {
-		if w.Delivery != "" {
+		// A command may be answered before its wakeup is read, or long after that was cleared.
+		if w.Delivery != "" && w.Cause != pull.Commanded {
 			deliveries = append(deliveries, w.Delivery)
 		}
+	}
+	if t.command != nil {
+		deliveries = append(deliveries, t.command.Delivery)
 	}
 	if len(deliveries) > 0 {
 		log = log.With("deliveries", deliveries)

@@ -19,14 +19,16 @@ type Comment struct {
 	Line string
 	// WrittenAt is by the forge's clock, and zero if the webhook did not say.
 	WrittenAt time.Time
+	// Delivery is the id of its webhook, for the log.
+	Delivery string
 }
 
 // AddCommand stores a command. It returns false if the comment is already known.
 func AddCommand(ctx context.Context, tx pgx.Tx, to Ref, c Comment) (bool, error) {
 	tag, err := tx.Exec(ctx, `
-		INSERT INTO commands (tenant_id, pull_id, comment_id, author, line, written_at) VALUES ($1, $2, $3, $4, $5, $6)
+		INSERT INTO commands (tenant_id, pull_id, comment_id, author, line, written_at, delivery) VALUES ($1, $2, $3, $4, $5, $6, $7)
 		ON CONFLICT DO NOTHING`,
-		to.Repo.Tenant, to.ID, c.ID, c.Author, c.Line, c.WrittenAt)
+		to.Repo.Tenant, to.ID, c.ID, c.Author, c.Line, c.WrittenAt, c.Delivery)
 	if err != nil {
 		return false, fmt.Errorf("store command: %w", err)
 	}
@@ -36,7 +38,7 @@ func AddCommand(ctx context.Context, tx pgx.Tx, to Ref, c Comment) (bool, error)
 // Commands lists the commands that await an answer, in the order they were written.
 func Commands(ctx context.Context, db postgres.Querier, pullID int64) ([]Comment, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT comment_id, author, line, written_at FROM commands WHERE pull_id = $1 AND handled_at IS NULL ORDER BY comment_id`, pullID)
+		SELECT comment_id, author, line, written_at, delivery FROM commands WHERE pull_id = $1 AND handled_at IS NULL ORDER BY comment_id`, pullID)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Comment])
 }
 
