@@ -77,7 +77,7 @@ func (b *balancer) failures() []string {
 }
 
 // add takes in a server that is ready, and follows its readiness until the test ends.
-func (b *balancer) add(server *process) *process {
+func (b *balancer) add(server *process) {
 	target := must.Get(url.Parse(server.url))
 	probe := func(ctx context.Context) {
 		ready := send(must.Get(http.NewRequestWithContext(ctx, http.MethodHead, server.url+"/readyz", nil))).Status == http.StatusOK
@@ -89,7 +89,6 @@ func (b *balancer) add(server *process) *process {
 	}
 	probe(b.t.Context())
 	go every(b.t.Context(), 250*time.Millisecond, probe)
-	return server
 }
 
 func every(ctx context.Context, interval time.Duration, do func(context.Context)) {

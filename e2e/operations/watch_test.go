@@ -74,7 +74,7 @@ func TestLogsLeadFromAWebhookToItsComment(t *testing.T) {
 		})
 
 		ofRun := grep(t, log, run)
-		want := append(c.more, "run queued", "run assigned", "run claimed", "run finished", "run ended", "comment posted")
+		want := append([]string{"run queued", "run assigned", "run claimed", "run finished", "run ended", "comment posted"}, c.more...)
 		verify.Equal(t, slices.Sorted(maps.Keys(ofRun)), slices.Sorted(slices.Values(want)))
 		for _, l := range ofRun {
 			verify.Equal(t, line{Run: l.Run, Repo: l.Repo, Pull: l.Pull}, line{Run: run, Repo: "acme/infra", Pull: 1})

@@ -136,11 +136,11 @@ func (q *Queue) work(ctx context.Context, job *river.Job[args], log *slog.Logger
 	}
 	if errors.Is(err, vcs.ErrUnauthorized) {
 		// The work stays in its tables, and is queued again when the credentials are replaced.
-		log.Debug("a job waits for its installation", "job", job.Queue, "error", err)
+		log.Debug("a job waits for its installation", "queue", job.Queue, "error", err)
 		return nil
 	}
 	if err != nil && ctx.Err() == nil {
-		log.Warn("job failed and will be tried again", "job", job.Queue, "attempt", job.Attempt, "error", err)
+		log.Warn("job failed and will be tried again", "queue", job.Queue, "attempt", job.Attempt, "error", err)
 	}
 	if limit, ok := errors.AsType[*vcs.RateLimitError](err); ok {
 		return river.JobSnooze(limit.RetryAfter)

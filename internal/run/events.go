@@ -39,6 +39,8 @@ type Event struct {
 	Pull int
 	// Status is the state as people see it.
 	Status string
+	// Error is the start of why the run as a whole failed.
+	Error string
 	// Age is the time since the run was queued, and Worked since it started, if it has.
 	Age, Worked time.Duration
 }
@@ -56,6 +58,9 @@ func (e Event) Log(log *slog.Logger) {
 		attrs = append(attrs, "status", e.Status, "took", e.Worked.Round(time.Millisecond).String())
 	case WasRequeued, WasLost:
 	}
+	if e.Error != "" {
+		attrs = append(attrs, "error", e.Error)
+	}
 	if e.Expired {
 		level, attrs = slog.LevelWarn, append(attrs, "reason", "its worker stopped answering")
 	}
@@ -67,9 +72,9 @@ func readEvent(ctx context.Context, db postgres.Querier, id uuid.UUID) (Event, e
 	e := Event{Run: id}
 	var state State
 	err := db.QueryRow(ctx, `
-		SELECT kind, attempt, worker, state, status, now() - created_at, coalesce(now() - started_at, '0'),
+		SELECT kind, attempt, worker, state, status, left(error, 500), now() - created_at, coalesce(now() - started_at, '0'),
 			(SELECT path FROM repositories WHERE id = r.repository_id), coalesce((SELECT number FROM pull_requests WHERE id = r.pull_id), 0)
-		FROM runs r WHERE id = $1`, id).Scan(&e.Kind, &e.Attempt, &e.Worker, &state, &e.Status, &e.Age, &e.Worked, &e.Repo, &e.Pull)
+		FROM runs r WHERE id = $1`, id).Scan(&e.Kind, &e.Attempt, &e.Worker, &state, &e.Status, &e.Error, &e.Age, &e.Worked, &e.Repo, &e.Pull)
 	if err != nil {
 		return e, fmt.Errorf("describe run %s: %w", id, err)
 	}
