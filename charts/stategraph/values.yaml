@@ -21,7 +21,7 @@ oldMasterKey: {name: "", key: old-master-key}
 
 # Give either url or trial.
 database:
-  # postgres://USER:PASSWORD@HOST:5432/DATABASE. Allow for 56 connections from each server, and for one more server
+  # postgres://USER:PASSWORD@HOST:5432/DATABASE. Allow for 60 connections from each server, and for one more server
   # during an upgrade.
   url: {name: "", key: database-url}
   # One PostgreSQL pod with no backup, no replica and no TLS.
