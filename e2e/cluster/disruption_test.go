@@ -71,7 +71,7 @@ func TestAnApplyWhosePodIsKilledIsLostAndNeverRunAgain(t *testing.T) {
 	pull.said("Apply failed")
 	w.tidy()
 	verify.Equal(t, len(w.started("apply")), 1)
-	verify.Equal(t, w.times("app"), 1)
+	verify.Equal(t, pull.made(), 1)
 }
 
 func TestAnApplyWhosePodIsDeletedGoesOnUntilItsStopTimeout(t *testing.T) {
@@ -128,7 +128,7 @@ func TestTwoPodsOfOneJobApplyOnce(t *testing.T) {
 	w.shell.Open("app")
 	pull.said("Apply succeeded")
 	w.tidy()
-	verify.Equal(t, w.times("app"), 1)
+	verify.Equal(t, pull.made(), 1)
 }
 
 func TestAnUpgradeRollsTheServersUnderAnApply(t *testing.T) {
@@ -150,5 +150,5 @@ func TestAnUpgradeRollsTheServersUnderAnApply(t *testing.T) {
 	pull.said("Apply succeeded")
 	during.said("Plan: 1 to add")
 	w.tidy()
-	verify.Equal(t, w.times("app"), 1)
+	verify.Equal(t, pull.made(), 1)
 }

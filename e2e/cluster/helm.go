@@ -9,8 +9,8 @@ import (
 	"testing"
 )
 
-// Helm runs helm as the cluster's admin, ends the test if it fails, and returns what it printed.
-func (c *Cluster) Helm(t testing.TB, args ...string) string {
+// Helm runs helm as the cluster's admin, and ends the test if it fails.
+func (c *Cluster) Helm(t testing.TB, args ...string) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "helm", args...)
 	// Nothing of the user's own may lead helm to another cluster.
@@ -19,5 +19,4 @@ func (c *Cluster) Helm(t testing.TB, args ...string) string {
 	if err != nil {
 		t.Fatalf("helm %s: %v\n%s", strings.Join(args, " "), err, out)
 	}
-	return string(out)
 }

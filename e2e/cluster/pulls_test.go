@@ -4,6 +4,8 @@ package cluster_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,12 +42,13 @@ type pull struct {
 	*sandbox.Pull
 	w    *world
 	repo *sandbox.Repo
+	dir  string
 	// read is the id of the last comment that said has matched.
 	read int64
 }
 
 func (w *world) open(repo *sandbox.Repo, dir, root string) *pull {
-	p := &pull{w: w, repo: repo, Pull: must.Get(repo.OpenPull(sandbox.PullOptions{Change: sandbox.Change{Write: sandbox.Files{dir + "/main.tf": root}}}))}
+	p := &pull{w: w, repo: repo, dir: dir, Pull: must.Get(repo.OpenPull(sandbox.PullOptions{Change: sandbox.Change{Write: sandbox.Files{dir + "/main.tf": root}}}))}
 	w.Cleanup(func() {
 		if w.Failed() {
 			w.Logf("the comments about %s:\n%s", dir, p.conversation())
@@ -65,7 +68,7 @@ func (p *pull) conversation() string {
 func (p *pull) say(command string) { must.Get(p.Comment(sandbox.Developer, command)) }
 
 // said waits for Stategraph's next comment, which must match all the patterns. Markdown's escapes do not count.
-func (p *pull) said(patterns ...string) string {
+func (p *pull) said(patterns ...string) {
 	p.w.Helper()
 	var next sandbox.Comment
 	p.w.shell.Until("a comment says "+strings.Join(patterns, " and "), func() bool {
@@ -77,9 +80,7 @@ func (p *pull) said(patterns ...string) string {
 		return i >= 0
 	})
 	p.read = next.ID
-	text := escape.ReplaceAllString(next.Body, "$1")
-	stage.Matches(p.w, text, patterns...)
-	return text
+	stage.Matches(p.w, escape.ReplaceAllString(next.Body, "$1"), patterns...)
 }
 
 // waits returns once the status of the plan is pending, and says why.
@@ -92,6 +93,11 @@ func (p *pull) waits(why string) {
 }
 
 var escape = regexp.MustCompile(`\\([[:punct:]])`)
+
+// made is how often the resource of its gated root was made.
+func (p *pull) made() int {
+	return strings.Count(string(must.Get(os.ReadFile(filepath.Join(p.w.shell.Home, p.dir+".made")))), "\n")
+}
 
 // applying opens a pull request with a gated root, and returns once its apply is at the gate.
 func (w *world) applying(repo *sandbox.Repo, dir string) *pull {

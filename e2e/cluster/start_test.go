@@ -95,5 +95,5 @@ func TestAnApplyThatHasNotStartedCanBeCancelledOrGetAnotherPod(t *testing.T) {
 	w.shell.Open("app")
 	pull.said("Apply succeeded")
 	w.tidy()
-	verify.Equal(t, w.times("app"), 1)
+	verify.Equal(t, pull.made(), 1)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -70,7 +69,7 @@ func (w *world) namespace(prefix string) string {
 }
 
 // helm installs or upgrades the release, with values over those that all tests share.
-func (w *world) helm(verb, values string, flags ...string) string {
+func (w *world) helm(verb, values string, flags ...string) {
 	w.Helper()
 	w.shell.Write("shared.yaml", fmt.Sprintf(`
 image: {repository: %s}
@@ -85,7 +84,7 @@ log: {format: text}
 	if w.forge != nil {
 		flags = append(flags, "--set", "github.token.name=stategraph,github.webhookSecret.name=stategraph,github.apiURL="+w.forge.APIURL())
 	}
-	return kube.Helm(w, append([]string{verb, release, chart, "--namespace", w.servers, "--values", w.shell.Path("shared.yaml"), "--values", w.shell.Path("own.yaml")}, flags...)...)
+	kube.Helm(w, append([]string{verb, release, chart, "--namespace", w.servers, "--values", w.shell.Path("shared.yaml"), "--values", w.shell.Path("own.yaml")}, flags...)...)
 }
 
 // install makes a forge, a database and a node, installs the release, and waits until its servers are ready.
@@ -214,10 +213,4 @@ func (w *world) tidy() {
 	w.shell.Until("no Job, pod or Secret of a run is left", func() bool {
 		return len(w.jobs())+len(w.pods(w.workers))+len(w.runSecrets()) == 0
 	})
-}
-
-// times is how often the resource of a gated root was made.
-func (w *world) times(dir string) int {
-	lines, _ := os.ReadFile(filepath.Join(w.shell.Home, dir+".made")) // It may never have been.
-	return strings.Count(string(lines), "\n")
 }
