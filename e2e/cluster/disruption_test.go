@@ -45,6 +45,8 @@ func TestAPlanWhosePodIsLostGetsAnother(t *testing.T) {
 		first := w.pod("plan", 2*i+1)
 		c.lose(first)
 		second := w.pod("plan", 2*i+2)
+		// A plan that ends before a server has looked at its first Job says nothing of that.
+		w.shell.Until("only the second Job is left", func() bool { return len(w.jobs()) == 1 })
 		w.shell.Open(c.name)
 		pull.said("Plan: 1 to add", "pod of the Job "+first.OwnerReferences[0].Name+" "+c.says)
 		verify.Equal(t, second.Labels[runLabel], first.Labels[runLabel])
