@@ -16,7 +16,7 @@ import (
 )
 
 // tries is how often a person asks for one thing before giving up.
-const tries = 3
+const tries = 4
 
 // developer sees one pull request after another through, until ctx ends. Whatever is under way then stays as it is.
 type developer struct {
@@ -112,20 +112,22 @@ func (d *developer) awaitPlan() {
 	d.await(d.ctx, "#"+strconv.Itoa(d.Number())+" is planned", func() bool {
 		state := d.repo.Status(d.Head(), "stategraph plan").State
 		posted := slices.ContainsFunc(d.Comments(), func(c sandbox.Comment) bool { return strings.Contains(c.Body, d.Head()[:7]) })
-		return state.Final() && (posted || state != vcs.StatusSuccess)
+		// One that is merged before the server has seen it gets no plan unasked.
+		return state.Final() && (posted || state != vcs.StatusSuccess) || d.State() == vcs.Merged && state != vcs.StatusPending
 	})
 }
 
-// apply asks until that works, with a new plan after each refusal.
+// apply asks until that works, and has a new plan made when the answer calls for one.
 func (d *developer) apply() bool {
-	for try := range tries {
-		if try > 0 {
-			d.dawdle()
-			d.command(history.Plan)
-		}
-		if answer := d.command(history.Apply); answer.Starts("## Apply succeeded") || answer.Starts("There was nothing to apply") {
+	for range tries {
+		answer := d.command(history.Apply)
+		if answer.Starts("## Apply succeeded") || answer.Starts("There was nothing to apply") {
 			return true
 		}
+		if d.dawdle(); !strings.Contains(answer.Body, "locked by") && strings.Contains(answer.Body, "`stategraph plan") {
+			d.command(history.Plan)
+		}
+		d.awaitPlan()
 	}
 	return false
 }

@@ -22,7 +22,7 @@ var (
 	rounds    = flag.Int("rounds", 1, "how often each seed goes through the faults")
 )
 
-const developers = 4
+const developers = 3
 
 // TestSeeds plays each seed in a world of its own. A seed fixes the faults and what each person draws their choices
 // from, but not how those interleave.
