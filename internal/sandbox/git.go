@@ -21,7 +21,8 @@ var ErrConflict = errors.New("merge conflict")
 func (f *Forge) gitCommand(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, f.gitPath, args...)
 	cmd.Dir = f.dir
-	cmd.WaitDelay = time.Second
+	// It also bounds the reading of a finished git's output, which can be slow on a busy machine.
+	cmd.WaitDelay = time.Minute
 	cmd.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "LC_ALL=C",
 		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1",
