@@ -3,11 +3,18 @@
 package faults
 
 import (
+	"bufio"
+	"fmt"
+	"net"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 
 	"stategraph/e2e/faults/history"
+	"stategraph/e2e/stage"
+	"stategraph/internal/protocol"
+	"stategraph/internal/testkit/must"
 	"stategraph/internal/testkit/verify"
 )
 
@@ -29,14 +36,11 @@ func TestAnApplyOutlivesItsServers(t *testing.T) {
 			s.signal(sig)
 		}
 	}
-	leaseEnds := func() {
-		w.must("the lease has run out", func() bool { return w.holds(`SELECT lease_until < now() FROM runs WHERE kind = 'apply'`) })
-	}
 	restart := func() {
 		for _, s := range w.servers {
 			w.must(s.name+" has gone", s.gone)
 		}
-		leaseEnds()
+		w.must("the lease is over", func() bool { return w.holds(`SELECT lease_until < now() FROM runs WHERE kind = 'apply'`) })
 		for _, s := range w.servers {
 			s.restart()
 			w.must(s.name+" is back", s.ready)
@@ -53,7 +57,13 @@ func TestAnApplyOutlivesItsServers(t *testing.T) {
 		}
 	}
 
+	// A request that does not end keeps a stopping server alive, when no worker can reach it any more.
+	hangUp := w.stall(w.servers[0])
 	signal(syscall.SIGTERM)
+	w.must("the lease is well over", func() bool {
+		return w.holds(`SELECT lease_until + $1 < now() FROM runs WHERE kind = 'apply'`, lease/4)
+	})
+	hangUp()
 	restart()
 	survives("the servers were terminated")
 
@@ -84,4 +94,14 @@ func TestAnApplyOutlivesItsServers(t *testing.T) {
 	if slices.ContainsFunc(h.Pulls[0].Comments, func(c history.Comment) bool { return c.LostWorker() != "" }) {
 		t.Error("the apply was called lost")
 	}
+}
+
+// stall leaves a server waiting for the body of a worker's claim.
+func (w *world) stall(server *service) (hangUp func()) {
+	address := strings.TrimPrefix(server.address, "http://")
+	conn := must.Get(net.Dial("tcp", address))
+	must.Get(fmt.Fprintf(conn, "POST %s/claim HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n",
+		protocol.Prefix, address, workerToken))
+	stage.Matches(w.t, must.Get(bufio.NewReader(conn).ReadString('\n')), "100 Continue")
+	return func() { conn.Close() }
 }

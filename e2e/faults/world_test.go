@@ -4,7 +4,6 @@ package faults
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -21,7 +20,9 @@ import (
 )
 
 const (
-	repoPath = "acme/infra"
+	repoPath    = "acme/infra"
+	workerToken = "a-token-for-the-workers"
+	masterKey   = "dGhlIGtleSB0aGF0IGJvdGggc2VydmVycyBzaGFyZS4="
 	// lease is short, so that a lost apply soon shows.
 	lease = 4 * time.Second
 	// patience bounds every wait. It is no measure of speed.
@@ -66,9 +67,9 @@ func newWorld(t *testing.T) *world {
 	addresses := []string{must.Get(stage.Address()), must.Get(stage.Address())}
 	w.url = startBalancer(t, addresses)
 	w.forge.SetWebhookURL(w.url + "/webhooks/github")
-	shared := []string{"STATEGRAPH_WORKER_TOKEN=a-token-for-the-workers", "FAULTS_DIR=" + w.dir}
+	shared := []string{"STATEGRAPH_WORKER_TOKEN=" + workerToken, "FAULTS_DIR=" + w.dir}
 	w.env = stage.Environ(append(stage.ForgeEnv(w.forge), append(shared, "STATEGRAPH_DATABASE_URL="+w.database.url(),
-		"STATEGRAPH_MASTER_KEY="+fmt.Sprintf("%x", "thirty-two bytes for a master key"[:32]), "STATEGRAPH_API_BASE="+w.url)...)...)
+		"STATEGRAPH_MASTER_KEY="+masterKey, "STATEGRAPH_API_BASE="+w.url)...)...)
 
 	binary := stage.Binary(t)
 	for i, address := range addresses {

@@ -53,6 +53,9 @@ func (s *server) repeat(ctx context.Context, what string, wait time.Duration, st
 func (s *server) expireLeases(ctx context.Context) {
 	vigil := run.Vigil{Queue: s.runs}
 	s.repeat(ctx, "expire leases", 0, func() (time.Duration, error) {
+		if s.draining.Load() {
+			return vigil.Interval(), nil // no worker is sent here any more, and there may be no other server
+		}
 		_, err := vigil.Expire(ctx)
 		return vigil.Interval(), err
 	})
