@@ -72,8 +72,8 @@ func plans(req *Request, targets []*progress.Standing) []Reason {
 	)
 	for _, s := range targets {
 		switch {
-		case s.Apply.Run != nil && s.Apply.Result == nil:
-			// busy gives the reason.
+		case s.Apply.Run != nil && s.Apply.Result == nil && busy(req, []*progress.Standing{s}) != nil:
+			// That gives the reason. It has none if the apply ended after the board's history was read.
 		case req.Route == run.ByAutoapprove && s.Phase != progress.Applying:
 			// It needs no plan.
 		case s.Phase != progress.Ready:

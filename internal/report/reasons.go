@@ -133,7 +133,7 @@ func (w Writer) whyNoPlan(s *progress.Standing) string {
 		return "this pull request applied it and then removed it"
 	case progress.Applying:
 		return "an apply is under way"
-	case progress.ApplyFailed:
+	case progress.ApplyFailed, progress.ApplyLost:
 		return "an apply that did not succeed has used up the plan"
 	default:
 		return "there is no plan for the current head and destination"
