@@ -69,7 +69,7 @@ func (s *Service) sync(ctx context.Context, in repo.Repository) error {
 		_, err := s.Pool.Exec(ctx, `
 			UPDATE drift_syncs SET failure = $2, due_at = CASE failure WHEN '' THEN least(due_at, now() + $3) ELSE due_at END
 			WHERE repository_id = $1`, in.ID, postgres.Text(unread.Error()), syncRetry)
-		if errors.Is(unread, vcs.ErrUnauthorized) {
+		if vcs.Waits(unread) {
 			return err // reported for the installation as a whole
 		}
 		return errors.Join(unread, err)

@@ -53,7 +53,7 @@ func (r *Registry) connect(in Installation) *Connection {
 	r.Hide(in.Credentials.Secrets()...)
 	c := &Connection{Installation: in, registry: r}
 	c.places, _ = lru.New[vcs.Repo, place](placesKept) // fails only for a size below 1
-	client, err := in.Connect()
+	client, err := in.connect(r.limits)
 	if err != nil {
 		c.broken = fmt.Errorf("%w: %s: %w", vcs.ErrUnauthorized, in.Name, err)
 		r.Log.Error("an installation cannot be used", "installation", in.Name, "error", err, "failure", in.Failure)

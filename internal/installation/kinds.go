@@ -10,6 +10,7 @@ import (
 	"stategraph/internal/vcs"
 	"stategraph/internal/vcs/github"
 	"stategraph/internal/vcs/gitlab"
+	"stategraph/internal/vcs/ratelimit"
 )
 
 // Kind is a kind of forge.
@@ -29,7 +30,7 @@ type Client interface {
 
 // kind is all that the server knows of a forge besides its adapter.
 type kind struct {
-	connect func(apiURL string, c Credentials) (Client, error)
+	connect func(apiURL string, c Credentials, limits *ratelimit.Board) (Client, error)
 	// disablesHooks is true if a few refusals in a row make the forge stop sending a webhook.
 	disablesHooks        bool
 	pullSign             string
@@ -41,18 +42,18 @@ type kind struct {
 
 var kinds = map[Kind]kind{
 	GitHub: {
-		connect: func(apiURL string, c Credentials) (Client, error) {
-			return github.New(github.Options{APIURL: apiURL, Token: c.Token, AppID: c.AppID, PrivateKey: []byte(c.AppKey)})
+		connect: func(apiURL string, c Credentials, limits *ratelimit.Board) (Client, error) {
+			return github.New(github.Options{APIURL: apiURL, Token: c.Token, AppID: c.AppID, PrivateKey: []byte(c.AppKey), Limits: limits})
 		},
 		pullSign: "#", publicAPI: "https://api.github.com", publicWeb: "https://github.com", title: "GitHub",
 		owner: "the GitHub organization or user that holds the repositories", variables: "STATEGRAPH_GITHUB_TOKEN, or the App's id and key,",
 	},
 	GitLab: {
-		connect: func(apiURL string, c Credentials) (Client, error) {
+		connect: func(apiURL string, c Credentials, limits *ratelimit.Board) (Client, error) {
 			if c.AppID != 0 || c.AppKey != "" {
 				return nil, errors.New("GitLab has no Apps: give an access token")
 			}
-			return gitlab.New(gitlab.Options{APIURL: apiURL, Token: c.Token})
+			return gitlab.New(gitlab.Options{APIURL: apiURL, Token: c.Token, Limits: limits})
 		},
 		ownerSections: true, disablesHooks: true, pullSign: "!", publicAPI: "https://gitlab.com/api/v4", publicWeb: "https://gitlab.com", title: "GitLab",
 		owner: "the GitLab group, by its id or its path", variables: "STATEGRAPH_GITLAB_TOKEN",
@@ -60,12 +61,14 @@ var kinds = map[Kind]kind{
 }
 
 // Connect checks the address and the credentials, and returns the adapter. It does not call the forge.
-func (in Installation) Connect() (Client, error) {
+func (in Installation) Connect() (Client, error) { return in.connect(nil) }
+
+func (in Installation) connect(limits *ratelimit.Board) (Client, error) {
 	k, ok := kinds[in.Forge]
 	if !ok {
 		return nil, fmt.Errorf("this version of Stategraph knows no forge %q", in.Forge)
 	}
-	return k.connect(in.APIURL, in.Credentials)
+	return k.connect(in.APIURL, in.Credentials, limits)
 }
 
 // API is the address of the forge's API.

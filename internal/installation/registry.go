@@ -12,6 +12,7 @@ import (
 
 	"stategraph/internal/tenant"
 	"stategraph/internal/vcs"
+	"stategraph/internal/vcs/ratelimit"
 )
 
 // Registry is one server's connections to all tenants' installations. It is safe for concurrent use.
@@ -28,11 +29,16 @@ type Registry struct {
 	configured []Installation
 	current    atomic.Pointer[map[string]*Connection]
 	resumed    atomic.Bool
+	limits     *ratelimit.Board
 }
 
 // Open connects to the installations of the server's settings, and to the stored ones.
 func (r *Registry) Open(ctx context.Context, configured []Installation) error {
-	r.configured = configured
+	r.configured, r.limits = configured, ratelimit.NewBoard(r.Log)
+	// A server that starts during a wait keeps to it too.
+	if err := r.ShareLimits(ctx); err != nil {
+		return err
+	}
 	r.current.Store(&map[string]*Connection{})
 	if err := r.Service.declare(ctx, configured); err != nil {
 		return err
@@ -40,6 +46,9 @@ func (r *Registry) Open(ctx context.Context, configured []Installation) error {
 	defer r.resumed.Store(false)
 	return r.Refresh(ctx)
 }
+
+// ShareLimits exchanges news of the forges' rate limits with the other servers. Call it every [ratelimit.SyncEvery].
+func (r *Registry) ShareLimits(ctx context.Context) error { return r.limits.Sync(ctx, r.Service.Pool) }
 
 // Refresh takes up what has been added, changed or removed.
 func (r *Registry) Refresh(ctx context.Context) error {

@@ -56,8 +56,8 @@ func (o *Orchestrator) Sweep(ctx context.Context, interval time.Duration, allowe
 		if !allowed.Allows(s.OnForge) {
 			continue
 		}
-		// Refused credentials are reported once, for the installation as a whole.
-		if err := o.sweep(ctx, s); err != nil && !errors.Is(err, vcs.ErrUnauthorized) {
+		// Refused credentials and rate limits are reported once, for the installation as a whole.
+		if err := o.sweep(ctx, s); err != nil && !vcs.Waits(err) {
 			failures = append(failures, fmt.Errorf("sweep %s: %w", s.OnForge.Path, err))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"stategraph/internal/installation"
 	"stategraph/internal/metrics"
 	"stategraph/internal/repo"
+	"stategraph/internal/vcs/ratelimit"
 	"stategraph/webhook"
 )
 
@@ -96,6 +97,15 @@ func (s *server) followInstallations(ctx context.Context) {
 			return installationPoll, err
 		}
 		return installationPoll, s.orchestrator.Requeue(ctx, 0)
+	})
+}
+
+func (s *server) shareLimits(ctx context.Context) {
+	s.repeat(ctx, "share rate limits", ratelimit.SyncEvery, func() (time.Duration, error) {
+		if err := s.installations.ShareLimits(ctx); err != nil {
+			return installationPoll, err
+		}
+		return ratelimit.SyncEvery, nil
 	})
 }
 

@@ -28,6 +28,7 @@ func (s *server) loops() []func(context.Context) {
 		s.runSchedules,
 		s.followKeys,
 		s.prune,
+		s.shareLimits,
 	)
 }
 

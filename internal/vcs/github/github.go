@@ -14,6 +14,7 @@ import (
 
 	"stategraph/internal/vcs"
 	"stategraph/internal/vcs/adapter"
+	"stategraph/internal/vcs/ratelimit"
 )
 
 // Options says which GitHub to call, and as whom: with either Token, or AppID and PrivateKey.
@@ -27,6 +28,8 @@ type Options struct {
 	AppID int64
 	// PrivateKey is the App's key in PEM, as PKCS#1 or PKCS#8.
 	PrivateKey []byte
+	// Limits, if set, remembers rate limits, so that no call is sent during one.
+	Limits *ratelimit.Board
 }
 
 // Client calls GitHub. It is safe for concurrent use.
@@ -36,6 +39,8 @@ type Client struct {
 	// Exactly one of token and app is set.
 	token string
 	app   *app
+	// account is the token's, or the App's own.
+	account ratelimit.Account
 }
 
 var _ vcs.Forge = (*Client)(nil)
@@ -57,9 +62,12 @@ func New(opts Options) (*Client, error) {
 	case strings.ContainsFunc(c.token, func(r rune) bool { return r <= ' ' || r > '~' }):
 		return nil, errors.New("the GitHub token holds a space or another character that no token has: copy it again")
 	case asApp:
+		c.account = opts.Limits.Account(fmt.Sprintf("%s app %d", site.api.Host, opts.AppID))
 		if c.app, err = newApp(opts.AppID, opts.PrivateKey, c.newAPI); err != nil {
 			return nil, err
 		}
+	default:
+		c.account = opts.Limits.Token(site.api.Host, c.token)
 	}
 	return c, nil
 }
@@ -102,13 +110,19 @@ func (c *Client) open(repo vcs.Repo) (repoAPI, error) {
 	if c.app != nil {
 		creds.token = func(ctx context.Context) (string, error) { return c.app.token(ctx, repo, fullAccess) }
 		creds.refused = c.app.forget
+		creds.account = func() ratelimit.Account {
+			return c.account.Part(fmt.Sprint("installation ", c.app.knownInstallation(repo)))
+		}
 	}
 	return repoAPI{c.newAPI(creds), owner, name}, nil
 }
 
 func (c *Client) newAPI(creds credentials) *gh.Client {
+	if creds.account == nil {
+		creds.account = func() ratelimit.Account { return c.account }
+	}
 	api := gh.NewClient(&http.Client{
-		Transport:     &transport{next: c.pool, origin: c.site.api, creds: creds},
+		Transport:     &transport{next: c.pool, origin: c.site.api, hosted: isHosted(c.site.web.Hostname()), creds: creds},
 		CheckRedirect: checkRedirect,
 		Timeout:       requestTimeout,
 	})

@@ -12,6 +12,7 @@ import (
 
 	"stategraph/internal/vcs"
 	"stategraph/internal/vcs/adapter"
+	"stategraph/internal/vcs/ratelimit"
 )
 
 const (
@@ -28,12 +29,15 @@ type credentials struct {
 	token func(context.Context) (string, error)
 	// refused, if set, is told of a token that got a 401, after which token is asked once more.
 	refused func(token string)
+	// account is what GitHub counts the calls against. It is asked after token, which may have found an App's installation.
+	account func() ratelimit.Account
 }
 
 // transport authenticates requests, and turns rate limits into errors before go-github, which misses a 429, sees them.
 type transport struct {
 	next   http.RoundTripper
 	origin *url.URL
+	hosted bool
 	creds  credentials
 }
 
@@ -55,6 +59,10 @@ func (t *transport) send(original *http.Request) (resp *http.Response, token str
 	if token, err = t.creds.token(original.Context()); err != nil {
 		return nil, "", &credentialError{err}
 	}
+	account := t.creds.account()
+	if err := t.admit(account, original); err != nil {
+		return nil, "", err
+	}
 	req := original.Clone(original.Context())
 	if req.GetBody != nil {
 		if req.Body, err = req.GetBody(); err != nil {
@@ -69,7 +77,9 @@ func (t *transport) send(original *http.Request) (resp *http.Response, token str
 		return nil, "", err
 	}
 	resp.Request = original // go-github's errors keep the request, so give them the one without the token.
-	if err := screen(resp, token); err != nil {
+	err = screen(resp, token)
+	heed(account, resp, vcs.Waits(err))
+	if err != nil {
 		resp.Body.Close()
 		return nil, "", err
 	}

@@ -17,6 +17,7 @@ import (
 
 	"stategraph/internal/vcs"
 	"stategraph/internal/vcs/adapter"
+	"stategraph/internal/vcs/ratelimit"
 )
 
 // Options says which GitLab to call, and as whom.
@@ -25,6 +26,8 @@ type Options struct {
 	APIURL string
 	// Token is a group, project or personal access token with the api scope.
 	Token string
+	// Limits, if set, remembers rate limits, so that no call is sent during one.
+	Limits *ratelimit.Board
 }
 
 // Client calls GitLab. It is safe for concurrent use.
@@ -54,11 +57,13 @@ func New(opts Options) (*Client, error) {
 	case strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }):
 		return nil, errors.New("the GitLab token holds a space or another character that no token has: copy it again")
 	}
+	host := strings.ToLower(site.Host)
+	sender := &transport{next: adapter.NewPool(), token: token, account: opts.Limits.Token(host, token), hosted: host == "gitlab.com"}
 	api, err := gl.NewClient(token,
 		gl.WithURLWarningLogger(slog.New(slog.DiscardHandler)),
 		gl.WithBaseURL(strings.TrimRight(site.String(), "/")),
 		gl.WithUserAgent("stategraph"),
-		gl.WithHTTPClient(&http.Client{Transport: &transport{next: adapter.NewPool(), token: token}, Timeout: requestTimeout}),
+		gl.WithHTTPClient(&http.Client{Transport: sender, Timeout: requestTimeout}),
 		// The library would repeat a POST that had landed, and sleep while its caller holds a row.
 		gl.WithoutRetries(), gl.WithCustomLimiter(noLimit{}),
 	)

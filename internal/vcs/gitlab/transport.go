@@ -1,19 +1,18 @@
 package gitlab
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
-	"strconv"
 	"time"
 
 	gl "gitlab.com/gitlab-org/api/client-go"
 
 	"stategraph/internal/vcs"
 	"stategraph/internal/vcs/adapter"
+	"stategraph/internal/vcs/ratelimit"
 )
 
 const (
@@ -31,15 +30,21 @@ func (noLimit) Wait(context.Context) error { return nil }
 
 // transport bounds replies, keeps the token out of them, and turns rate limits and redirects into errors.
 type transport struct {
-	next  http.RoundTripper
-	token string
+	next    http.RoundTripper
+	token   string
+	account ratelimit.Account
+	hosted  bool
 }
 
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	if err := t.admit(req); err != nil {
+		return nil, err
+	}
 	resp, err := t.next.RoundTrip(req)
 	if err != nil {
 		return nil, err
 	}
+	t.heed(resp)
 	if resp.StatusCode < http.StatusMultipleChoices {
 		resp.Body = http.MaxBytesReader(nil, resp.Body, maxReply)
 		return resp, nil
@@ -77,14 +82,6 @@ func movedProject(err error) string {
 	return ""
 }
 
-// retryAfter is a minute, the period of GitLab's limits, for those that send no header, such as the one on notes.
-func retryAfter(h http.Header) time.Duration {
-	if seconds, err := strconv.ParseInt(h.Get("Retry-After"), 10, 32); err == nil {
-		return adapter.BoundWait(time.Duration(seconds) * time.Second)
-	}
-	return time.Minute
-}
-
 // refusal is GitLab's answer to a call that it did not carry out.
 type refusal struct {
 	status int
@@ -114,7 +111,7 @@ func explain(err error) error {
 		return err
 	}
 	status := answer.Response.StatusCode
-	r := &refusal{status, adapter.Shorten(adapter.OneLine(cmp.Or(answer.Message, http.StatusText(status))), maxQuote)}
+	r := &refusal{status, wordsOf(status, answer.Body)}
 	switch status {
 	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity:
 		return fmt.Errorf("%w: %w", vcs.ErrRejected, r)
