@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"path"
 
@@ -31,8 +30,7 @@ func newAdminCommand() *cobra.Command {
 	var storage server.Storage
 	withStore := func(body storeCommand) func(*cobra.Command, []string) error {
 		return func(cmd *cobra.Command, args []string) error {
-			log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-			store, err := server.Visit(cmd.Context(), storage, log)
+			store, err := server.Visit(cmd.Context(), storage, warnings(cmd))
 			if err != nil {
 				return err
 			}
@@ -81,7 +79,7 @@ With the engine stategraph its transactions keep theirs too, until "tx deliver" 
 	})
 	admin.AddCommand(newAuditCommand(withStore), newOutputsCommand(withStore), newDriftStatusCommand(withStore), newSigningKeyCommand(withStore))
 	admin.AddCommand(newInstallationsCommand(&storage, withStore), newAdminKeyCommand(&storage, withStore), newResetSignInCommand(withStore))
-	admin.AddCommand(newRotateKeyCommand(withStore))
+	admin.AddCommand(append(newRestoreCommands(&storage, withStore), newRotateKeyCommand(withStore))...)
 	return admin
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"stategraph/internal/applyhold"
 	"stategraph/internal/installation"
 	"stategraph/internal/keyring"
 	"stategraph/internal/postgres"
@@ -80,6 +81,9 @@ func checkDatabase(ctx context.Context, s server.Storage) ([]vcs.Finding, record
 		return []vcs.Finding{finding, vcs.Fault("data key", err.Error(), "Give the server's own data directory, master key and webhook secrets.")}, records{unread: true}
 	case err != nil:
 		return []vcs.Finding{finding, vcs.Fault("records", err.Error(), "Check the keys, and that the database's user owns Stategraph's tables.")}, records{unread: true}
+	}
+	if err := applyhold.Check(ctx, pool); err != nil {
+		return []vcs.Finding{finding, vcs.Fault("applies", err.Error(), "")}, found
 	}
 	return []vcs.Finding{finding}, found
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"stategraph/internal/applyhold"
 	"stategraph/internal/postgres"
 	"stategraph/internal/refusal"
 	"stategraph/internal/txn"
@@ -32,6 +33,9 @@ func (s *Store) Admit(ctx context.Context, c Caller, a txn.Admission) error {
 			return err
 		}
 		if err := p.refuseUse(a, by); err != nil || p.status == Applying {
+			return err
+		}
+		if err := applyhold.Check(ctx, tx); err != nil {
 			return err
 		}
 		for n, now := range standings {

@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"stategraph/internal/applyhold"
 	"stategraph/internal/postgres"
 	"stategraph/internal/refusal"
 )
@@ -59,6 +60,11 @@ func (s *Store) Lock(ctx context.Context, to Target, info LockInfo, by Author) e
 	}
 	info.Created = time.Now().UTC() // The engine's own may be any time at all.
 	return pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error {
+		if info.status() == Applying {
+			if err := applyhold.Check(ctx, tx); err != nil {
+				return err
+			}
+		}
 		st, made, err := s.obtain(ctx, tx, to)
 		if err == nil && made {
 			_, err = begin(ctx, tx, st, Created, Committed, by, nil)

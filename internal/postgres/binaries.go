@@ -36,19 +36,25 @@ func firstNumber(s string) int {
 
 // CheckPrograms reports whether the programs for dataDir's private server are installed. It starts no server.
 func CheckPrograms(ctx context.Context, dataDir string) error {
+	_, err := binariesFor(ctx, dataDir)
+	return err
+}
+
+// binariesFor returns the directory of the programs for dataDir's private server.
+func binariesFor(ctx context.Context, dataDir string) (string, error) {
 	dir, err := layoutOf(dataDir)
 	if err != nil {
-		return err
+		return "", err
 	}
 	major, err := dir.major()
 	if err != nil {
-		return err
+		return "", err
 	}
 	as, err := accountFor(dir.cluster())
-	if err == nil {
-		_, err = findBinaries(ctx, as, major)
+	if err != nil {
+		return "", err
 	}
-	return err
+	return findBinaries(ctx, as, major)
 }
 
 // findBinaries returns the first directory whose postgres the account can run and that has the given major

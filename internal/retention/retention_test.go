@@ -59,7 +59,9 @@ func (w *world) has(query string, want ...string) {
 
 func (w *world) queue(kind protocol.Kind, dir string, applies *run.Position) uuid.UUID {
 	r := &run.Run{ID: uuid.New(), Kind: kind, Tasks: []run.Task{{Spec: protocol.Task{Dir: dir}, Applies: applies}}}
-	w.within(func(tx pgx.Tx) error { return run.Edits{Queue: []*run.Run{r}}.Commit(w.t.Context(), tx, run.OfPull(w.pull)) })
+	w.within(func(tx pgx.Tx) error {
+		return run.Edits{Queue: []*run.Run{r}}.Commit(w.t.Context(), tx, run.OfPull(w.pull))
+	})
 	return r.ID
 }
 

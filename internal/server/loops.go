@@ -29,6 +29,7 @@ func (s *server) loops() []func(context.Context) {
 		s.followKeys,
 		s.prune,
 		s.shareLimits,
+		s.warnOfHold,
 	)
 }
 

@@ -91,6 +91,9 @@ func (s *server) wire(mirrors *gitcache.Cache) (err error) {
 
 // Admit has an apply judged by its owner as it is about to start.
 func (s *server) Admit(ctx context.Context, a run.Attempt) error {
+	if refused, err := s.refuseIfHeld(ctx, a); refused || err != nil {
+		return err
+	}
 	if a.DriftID != 0 {
 		return s.drift.Admit(ctx, a)
 	}
