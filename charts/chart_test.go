@@ -191,7 +191,7 @@ func (r release) traffic(pod string) (rules []string) {
 }
 
 func TestWorkersReachTheServerButNotTheDatabase(t *testing.T) {
-	worker := []string{"out [53 53 443 22] []", "out [8080] [stategraph/server]"}
+	worker := []string{"out [53 53 5353 5353 443 22] []", "out [8080] [stategraph/server]"}
 	verify.Equal(t, trial().traffic("pool.default.yml"), worker)
 	verify.Equal(t, trial().traffic("stategraph-postgres"), []string{"in [5432] [stategraph]"})
 	verify.Equal(t, trial().traffic(name), []string{"in [8080] []", "in [9090] [/*]"})

@@ -8,6 +8,8 @@ CREATE TABLE tickets (
     attempt    integer     NOT NULL,
     -- The pool whose Job it is. A build's own row names none.
     pool       text        NOT NULL,
+    -- The file that its pod was made from.
+    template   text        NOT NULL,
     token_hash bytea       NOT NULL,
     issued_at  timestamptz NOT NULL DEFAULT now(),
     UNIQUE (run_id, attempt)

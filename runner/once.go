@@ -5,6 +5,9 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"stategraph/internal/protocol"
 )
@@ -15,10 +18,23 @@ func (w *Worker) runOnce(ctx context.Context, disk *disk) error {
 	switch {
 	case err == nil:
 		newRun(w, disk, assignment).execute(ctx)
+		// A pod's disk goes with its worker.
+		if disk.holdsState() {
+			w.logger.Error("staying, as a state could not be delivered: copy it from this disk, then stop the worker", "run", w.runID, "path", disk.dir)
+			<-ctx.Done()
+		}
 	case protocol.HasStatus(err, http.StatusGone):
 		w.logger.Info("nothing to do: the run has ended, or another worker has it", "run", w.runID)
 	case ctx.Err() == nil:
 		return fmt.Errorf("cannot get the run from the server: %s", w.masker.String(err.Error()))
 	}
 	return nil
+}
+
+// holdsState reports whether a run that has ended left a state aside, or a checkout that has one.
+func (d *disk) holdsState() bool {
+	return len(d.list(rescuedDir)) > 0 || slices.ContainsFunc(d.list(workDir), func(folder string) bool {
+		_, err := os.Lstat(filepath.Join(folder, applyMarker))
+		return err == nil
+	})
 }

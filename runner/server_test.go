@@ -105,6 +105,7 @@ func newServer(t *testing.T) *world {
 	w.git("init", "-q")
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST "+protocol.Prefix+"/claim", w.serveClaim)
+	mux.HandleFunc("POST "+protocol.Prefix+"/runs/{run}/redeem", w.serveClaim)
 	mux.HandleFunc(protocol.Prefix+"/runs/{run}/{call}", w.serveRun)
 	mux.HandleFunc(protocol.Prefix+"/runs/{run}/tasks/{n}/{call}", w.serveRun)
 	server := httptest.NewServer(mux)

@@ -131,7 +131,7 @@ func New(opts Options) (*Worker, error) {
 
 // Run works until ctx ends, and waits out a server that is away. Then it gives its plans back to the server, lets
 // started applies finish and report, and returns nil. The server should therefore outlive Run. With a RunID, it
-// also returns once that run is over.
+// also returns once that run is over, unless it holds a state that it could not deliver.
 //
 // It returns an error if the data directory cannot be used, or if the server refuses the token or the protocol's
 // version; in those cases too, only after started applies have finished.

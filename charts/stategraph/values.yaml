@@ -175,7 +175,8 @@ environments: {}
 
 service:
   type: ClusterIP
-  port: 80
+  # Some network plugins apply a policy rightly only if this is the container's own port.
+  port: 8080
   annotations: {}
 
 ingress:
@@ -213,6 +214,8 @@ networkPolicy:
     - ports:
         - {protocol: UDP, port: 53}
         - {protocol: TCP, port: 53}
+        - {protocol: UDP, port: 5353} # OpenShift's DNS
+        - {protocol: TCP, port: 5353}
         - {protocol: TCP, port: 443}
         - {protocol: TCP, port: 22}
 

@@ -79,10 +79,10 @@ func (e *Executor) Dispatch(ctx context.Context) error {
 	if len(waiting) == 0 {
 		return err
 	}
-	for i, d := range waiting {
-		if d.Place.Pool == "" {
-			waiting[i].Place.Pool = e.Bindings.DefaultPool(d.Tenant)
-		}
+	for i := range waiting {
+		d := &waiting[i]
+		d.Place.Pool = cmp.Or(d.Place.Pool, e.Bindings.DefaultPool(d.Tenant))
+		d.Template = e.Bindings.PodTemplateFor(d.Place, d.Kind)
 	}
 	tickets, err := e.Queue.Issue(ctx, func(out []run.Ticket) []run.Demand {
 		return e.Caps.choose(waiting, out, func(pool string) int { return e.Bindings.Pools[pool].MaxJobs })
@@ -112,7 +112,7 @@ func (e *Executor) Dispatch(ctx context.Context) error {
 func (e *Executor) launch(ctx context.Context, t run.Ticket) error {
 	ctx, cancel := context.WithTimeout(ctx, launchTime)
 	defer cancel()
-	job := e.identity().job(t, e.Templates[e.Bindings.PodTemplateFor(t.Place, t.Kind)])
+	job := e.identity().job(t, e.Templates[t.Template])
 	if err := e.Cluster.CreateJob(ctx, job); err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (e *Executor) carryOut(ctx context.Context, t run.Ticket, r run.Ruling) err
 	if news := cmp.Or(r.Mishap, r.Delay); news != "" {
 		e.Log.Warn("a run's Job is in trouble", "run", t.Run, "job", t.Job, "trouble", news)
 	}
-	if r.Upshot == run.CarryOn || t.Stage == run.InUse {
+	if !r.TakesBack(t) {
 		return nil
 	}
 	return e.remove(ctx, t.Job)

@@ -17,6 +17,9 @@ import (
 // launchTime is how long a server has to make a ticket's Job. Past twice that, the server is taken to have died.
 const launchTime = 20 * time.Second
 
+// keepFailed is how long the log of a pod that failed at its start can be read.
+const keepFailed = time.Hour
+
 // sighting is what the cluster shows of a ticket.
 type sighting struct {
 	// job is nil if there is none.
@@ -65,7 +68,9 @@ func judge(t run.Ticket, s sighting, startTimeout time.Duration) run.Ruling {
 			r.Mishap = about(t, "stopped before it had finished")
 		}
 	case run.Spent:
-		r.Upshot = run.Withdraw
+		if !worthKeeping(t, s, f) {
+			r.Upshot = run.Withdraw
+		}
 	}
 
 	// The first word on a pod is the best: one that was evicted is later seen only to have been deleted.
@@ -76,6 +81,19 @@ func judge(t run.Ticket, s sighting, startTimeout time.Duration) run.Ruling {
 		r.Delay = ""
 	}
 	return r
+}
+
+// worthKeeping reports whether an operator may still need the pod of a run that has ended.
+func worthKeeping(t run.Ticket, s sighting, f finding) bool {
+	switch {
+	case f.disrupted:
+		return false
+	case t.Attempted:
+		// An apply's worker stays if it holds a state that it could not deliver. Otherwise it is about to exit.
+		return t.Kind == protocol.Apply && len(s.pods) > 0 && !f.ended
+	default:
+		return t.Age < keepFailed && slices.ContainsFunc(s.pods, func(p core.Pod) bool { return p.Status.Phase == core.PodFailed })
+	}
 }
 
 func judgeStart(t run.Ticket, s sighting, f finding, timeout time.Duration) run.Ruling {

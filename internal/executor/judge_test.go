@@ -12,6 +12,7 @@ import (
 	"stategraph/internal/protocol"
 	"stategraph/internal/run"
 	"stategraph/internal/testkit/must"
+	"stategraph/internal/testkit/verify"
 )
 
 // Pods, as a scheduler and a kubelet leave them.
@@ -37,6 +38,17 @@ func seen(pods ...string) sighting {
 		must.Do(yaml.UnmarshalStrict([]byte(pod), &s.pods[i]))
 	}
 	return s
+}
+
+func TestThePodOfARunThatHasEndedStaysWhileItIsOfUse(t *testing.T) {
+	applied := run.Ticket{Demand: run.Demand{Kind: protocol.Apply}, Stage: run.Spent, Attempted: true}
+	unstarted := run.Ticket{Demand: run.Demand{Kind: protocol.Plan}, Stage: run.Spent}
+	old := unstarted
+	old.Age = keepFailed
+	stays := func(t run.Ticket, pods ...string) bool { return !judge(t, seen(pods...), time.Minute).TakesBack(t) }
+
+	verify.Equal(t, []bool{stays(applied, running), stays(unstarted, crashed)}, []bool{true, true})
+	verify.Equal(t, []bool{stays(applied, second), stays(applied, draining), stays(applied), stays(unstarted, pullFailed), stays(old, crashed)}, make([]bool, 5))
 }
 
 func TestJudge(t *testing.T) {

@@ -33,6 +33,12 @@ type Ruling struct {
 	Delay, Mishap string
 }
 
+// TakesBack reports whether the ruling ends a ticket, and so its Job. Any other outlasts its worker, so that the Job
+// of a lost apply, or of a pod that failed, can be looked into.
+func (r Ruling) TakesBack(t Ticket) bool {
+	return r.Upshot == Withdraw || r.Upshot == Vanish && t.Stage == Unused
+}
+
 // Rule carries out a ruling, unless the ticket has moved on from the stage that it was judged at.
 func (q *Queue) Rule(ctx context.Context, t Ticket, r Ruling) (done bool, err error) {
 	if r.Upshot == Vanish || r.Upshot == Fail {
@@ -69,8 +75,7 @@ func (q *Queue) rule(ctx context.Context, tx pgx.Tx, t Ticket, r Ruling) error {
 			return err
 		}
 	}
-	// A ticket that is in use outlasts its worker, so that the Job of a lost apply is kept.
-	if r.Upshot != CarryOn && t.Stage != InUse {
+	if r.TakesBack(t) {
 		if _, err := tx.Exec(ctx, `DELETE FROM tickets WHERE job = $1`, t.Job); err != nil {
 			return err
 		}

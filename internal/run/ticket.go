@@ -26,6 +26,8 @@ type Demand struct {
 	Tenant     string
 	Repository uuid.UUID
 	Place      placement.Place
+	// Template is the file that its pod is made from. Whoever issues the ticket sets it.
+	Template string
 }
 
 // Stage is how far the attempt of a ticket has come.
@@ -38,7 +40,7 @@ const (
 	InUse  Stage = "in use"
 	// Stranded is the ticket of a lost apply.
 	Stranded Stage = "stranded"
-	// Returned is a ticket whose run went back to the queue, and Spent one whose run has ended.
+	// Returned is a ticket whose run went back to the queue, and Spent one whose run has ended or gone to a pool's worker.
 	Returned Stage = "returned"
 	Spent    Stage = "spent"
 )
@@ -50,7 +52,9 @@ type Ticket struct {
 	Job     string
 	Attempt int
 	Stage   Stage
-	Age     time.Duration
+	// Attempted is true once the run has got as far as this attempt.
+	Attempted bool
+	Age       time.Duration
 	// Delay and Mishap are the run's.
 	Delay, Mishap string
 	// Token is known only to the server that issues it.
@@ -97,9 +101,9 @@ func (q *Queue) Issue(ctx context.Context, choose func(out []Ticket) []Demand) (
 		for _, d := range choose(out) {
 			t := Ticket{Demand: d, Job: jobName(d), Stage: Unused, Token: rand.Text()}
 			err := tx.QueryRow(ctx, `
-				INSERT INTO tickets (job, tenant_id, run_id, attempt, pool, token_hash)
-				SELECT $1, tenant_id, id, attempt + 1, $3, $4 FROM runs WHERE id = $2 AND state = 'queued'
-				ON CONFLICT DO NOTHING RETURNING attempt`, t.Job, d.Run, d.Place.Pool, hashToken(t.Token)).Scan(&t.Attempt)
+				INSERT INTO tickets (job, tenant_id, run_id, attempt, pool, template, token_hash)
+				SELECT $1, tenant_id, id, attempt + 1, $3, $4, $5 FROM runs WHERE id = $2 AND state = 'queued'
+				ON CONFLICT DO NOTHING RETURNING attempt`, t.Job, d.Run, d.Place.Pool, d.Template, hashToken(t.Token)).Scan(&t.Attempt)
 			if err == nil {
 				issued = append(issued, t)
 			} else if !errors.Is(err, pgx.ErrNoRows) {
@@ -124,18 +128,19 @@ const ticketStage = `CASE
 	WHEN r.state IN ('finished', 'aborted') THEN 'spent'
 	WHEN r.attempt < k.attempt THEN 'unused'
 	WHEN r.attempt > k.attempt OR r.state = 'queued' THEN 'returned'
+	WHEN r.worker <> k.job THEN 'spent'
 	WHEN r.state = 'lost' THEN 'stranded'
 	ELSE 'in use' END`
 
 // Tickets lists all that are out.
 func Tickets(ctx context.Context, db postgres.Querier) ([]Ticket, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT r.id, r.kind, t.name, r.repository_id, k.pool, r.environment, k.job, k.attempt, `+ticketStage+`,
-			clock_timestamp() - k.issued_at, r.delay, r.mishap
+		SELECT r.id, r.kind, t.name, r.repository_id, k.pool, r.environment, k.template, k.job, k.attempt, `+ticketStage+`,
+			r.attempt >= k.attempt, clock_timestamp() - k.issued_at, r.delay, r.mishap
 		FROM tickets k JOIN runs r ON r.id = k.run_id JOIN tenants t ON t.id = k.tenant_id ORDER BY r.seq, k.attempt`)
 	tickets, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (t Ticket, err error) {
-		err = row.Scan(&t.Run, &t.Kind, &t.Tenant, &t.Repository, &t.Place.Pool, &t.Place.Environment, &t.Job, &t.Attempt, &t.Stage,
-			&t.Age, &t.Delay, &t.Mishap)
+		err = row.Scan(&t.Run, &t.Kind, &t.Tenant, &t.Repository, &t.Place.Pool, &t.Place.Environment, &t.Template, &t.Job, &t.Attempt, &t.Stage,
+			&t.Attempted, &t.Age, &t.Delay, &t.Mishap)
 		return t, err
 	})
 	if err != nil {
@@ -144,9 +149,12 @@ func Tickets(ctx context.Context, db postgres.Querier) ([]Ticket, error) {
 	return tickets, nil
 }
 
-// Redeem leases a ticket's run under a token that the worker made up, and names the ticket's pool. Kubernetes can start
+// Pod says in which pool, and from which template, the pod of a ticket was made. A pool's own worker has no template.
+type Pod struct{ Pool, Template string }
+
+// Redeem leases a ticket's run under a token that the worker made up. Kubernetes can start
 // two pods for one Job: only the first gets the run, and only it can ask again.
-func (q *Queue) Redeem(ctx context.Context, id uuid.UUID, ticket, token string) (a *protocol.Assignment, pool string, err error) {
+func (q *Queue) Redeem(ctx context.Context, id uuid.UUID, ticket, token string) (a *protocol.Assignment, in Pod, err error) {
 	var stage Stage
 	err = pgx.BeginFunc(ctx, q.Pool, func(tx pgx.Tx) error {
 		// The run is locked before its ticket is read, so that one which is being withdrawn is not seen.
@@ -156,8 +164,8 @@ func (q *Queue) Redeem(ctx context.Context, id uuid.UUID, ticket, token string) 
 		}
 		var job, delay string
 		err = tx.QueryRow(ctx, `
-			SELECT k.job, k.pool, r.delay, `+ticketStage+` FROM tickets k JOIN runs r ON r.id = k.run_id WHERE r.id = $1 AND k.token_hash = $2`,
-			id, hashToken(ticket)).Scan(&job, &pool, &delay, &stage)
+			SELECT k.job, k.pool, k.template, r.delay, `+ticketStage+` FROM tickets k JOIN runs r ON r.id = k.run_id WHERE r.id = $1 AND k.token_hash = $2`,
+			id, hashToken(ticket)).Scan(&job, &in.Pool, &in.Template, &delay, &stage)
 		if err != nil {
 			return err
 		}
@@ -173,5 +181,5 @@ func (q *Queue) Redeem(ctx context.Context, id uuid.UUID, ticket, token string) 
 	if err == nil && stage == Unused {
 		q.tellOfClaim(ctx, a)
 	}
-	return a, pool, orElse(err, ErrOver)
+	return a, in, orElse(err, ErrOver)
 }

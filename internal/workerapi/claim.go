@@ -88,7 +88,7 @@ func (api *API) next(ctx context.Context, pool, worker string) (*protocol.Assign
 		if a == nil {
 			return nil, err
 		}
-		if err := api.release(ctx, a, pool); err == nil {
+		if err := api.release(ctx, a, run.Pod{Pool: pool}); err == nil {
 			return a, nil
 		} else if !errors.Is(err, run.ErrOver) {
 			return nil, err
@@ -97,8 +97,8 @@ func (api *API) next(ctx context.Context, pool, worker string) (*protocol.Assign
 }
 
 // release readies a leased run for its worker, or fails it and returns run.ErrOver.
-func (api *API) release(ctx context.Context, a *protocol.Assignment, pool string) error {
-	refusal := api.equip(a, pool)
+func (api *API) release(ctx context.Context, a *protocol.Assignment, in run.Pod) error {
+	refusal := api.equip(a, in)
 	if refusal == "" {
 		return nil
 	}
@@ -139,10 +139,14 @@ func (api *API) recheck(a *protocol.Assignment, place placement.Place) error {
 }
 
 // equip gives a run its secrets, or says why not.
-func (api *API) equip(a *protocol.Assignment, pool string) (refusal string) {
-	place := placement.Place{Pool: pool, Environment: a.Environment.Name}
+func (api *API) equip(a *protocol.Assignment, in run.Pod) (refusal string) {
+	place := placement.Place{Pool: in.Pool, Environment: a.Environment.Name}
 	if err := api.recheck(a, place); err != nil {
 		return fmt.Sprintf("the server's bindings changed while the run was queued: %v", err)
+	}
+	// A server with other bindings may have made the pod, under another service account.
+	if in.Template != "" && in.Template != api.Bindings.PodTemplateFor(place, a.Kind) {
+		return "the server's bindings changed while the run's pod was starting, and now give it another template; ask again"
 	}
 	var err error
 	if a.Environment, err = api.Bindings.Open(place.Environment, a.Kind); err != nil {

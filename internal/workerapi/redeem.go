@@ -28,11 +28,11 @@ func (api *API) redeem(w http.ResponseWriter, r *http.Request) error {
 	if len(req.Token) < minToken || !protocol.IsToken(req.Token) || req.Token == bearer(r) {
 		return fmt.Errorf("%w: the token must be a new one, of %d printable characters or more", errBadRequest, minToken)
 	}
-	a, pool, err := api.Queue.Redeem(r.Context(), id, bearer(r), req.Token)
+	a, in, err := api.Queue.Redeem(r.Context(), id, bearer(r), req.Token)
 	if err != nil {
 		return err
 	}
-	if err := api.release(r.Context(), a, pool); err != nil {
+	if err := api.release(r.Context(), a, in); err != nil {
 		return err
 	}
 	return writeJSON(w, a)

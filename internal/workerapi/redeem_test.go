@@ -192,3 +192,22 @@ func TestRedeemingChecksTheBindingsAgain(t *testing.T) {
 	wantStatus(t, verify.ErrOf(w.redeem(ticket, rand.Text())), http.StatusGone)
 	verify.Equal(t, strings.Contains(w.read(ticket.Run).Error, "bindings changed"), true)
 }
+
+func TestAPodFromAnotherTemplateGetsNoRun(t *testing.T) {
+	w := newWorld(t)
+	w.queuePlan("app")
+	demands := w.demands()
+	demands[0].Template = "before-the-upgrade.yml"
+	ticket := must.Get(w.Issue(w.ctx, func([]run.Ticket) []run.Demand { return demands }))[0]
+	wantStatus(t, verify.ErrOf(w.redeem(ticket, rand.Text())), http.StatusGone)
+	verify.Equal(t, strings.Contains(w.read(ticket.Run).Error, "another template"), true)
+}
+
+func TestATicketHasNoSayOverAnotherWorkersAttempt(t *testing.T) {
+	w := newWorld(t)
+	w.queuePlan("app")
+	ticket := w.issue()
+	w.claim()
+	verify.Equal(t, w.now(ticket).Stage, run.Spent)
+	wantStatus(t, verify.ErrOf(w.redeem(ticket, rand.Text())), http.StatusGone)
+}

@@ -22,6 +22,8 @@
   {{- with $environment.secrets }}{{ $_ := set $bound "secrets" (print "../secrets/" .) }}{{ end -}}
   {{- with $environment.applySecrets }}{{ $_ := set $bound "apply_secrets" (print "../secrets/" .) }}{{ end -}}
   {{- $pool := include "stategraph.environmentPool" (list $ $environment) -}}
+  {{- /* Its pod has that pool's identity, so it must not be had through another pool's rules. */ -}}
+  {{- if and (or $environment.pod $environment.applyPod) (ne $pool "default") }}{{ $_ := set $bound "pool" $pool }}{{ end -}}
   {{- with $environment.pod -}}
     {{- $file := printf "environment.%s.yml" $name -}}
     {{- $_ := set $files $file (include "stategraph.workerPod" (list $ $pool .)) -}}
