@@ -108,9 +108,7 @@ func (r *run) execute(shutdown context.Context) {
 	if limit > 0 {
 		defer time.AfterFunc(limit, func() { stopWork(errOvertime) }).Stop()
 	}
-	if wait := r.worker.stopTimeout; wait > 0 {
-		defer context.AfterFunc(shutdown, func() { time.AfterFunc(wait, func() { stopWork(errStopped) }) })()
-	}
+	defer context.AfterFunc(shutdown, r.countDown)()
 	err := r.perform(work, talk, shutdown)
 	// A limit may pass when all is done but the reporting.
 	var cut error
@@ -224,6 +222,20 @@ func (r *run) giveUp(cause error, grace time.Duration) {
 	if !r.committed {
 		r.stopWork(cause)
 		time.AfterFunc(grace, r.stopTalk)
+	}
+}
+
+// countDown gives a started apply the worker's stop timeout to end by itself.
+func (r *run) countDown() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.committed {
+		return
+	}
+	wait := r.worker.stopTimeout
+	r.logger.Info("stopping once this apply has finished", "stop_timeout", wait.String())
+	if wait > 0 {
+		time.AfterFunc(wait, func() { r.stopWork(errStopped) })
 	}
 }
 
