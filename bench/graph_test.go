@@ -6,9 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"testing"
 	"time"
 
@@ -46,11 +44,8 @@ func (s graphServer) time(b *testing.B, args ...string) time.Duration {
 	return time.Since(start)
 }
 
-// peak is the most memory that the server has held, in MB, without its database. Only Linux tells.
-func (s graphServer) peak() float64 {
-	status := must.Get(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.PID())))
-	return must.Get(strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)) / 1000
-}
+// peak is the most memory that the server has held, in MB, without its database.
+func (s graphServer) peak() float64 { return memoryMB(s.PID(), residentPeak) }
 
 func fleetFile(b *testing.B, instances int) string {
 	file := filepath.Join(b.TempDir(), "fleet.tfstate")

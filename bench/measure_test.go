@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"testing"
+	"time"
 )
 
 // measured is keyed by B so that each of -count's runs is measured afresh.
@@ -21,3 +22,7 @@ func once(b *testing.B, measure func() map[string]float64) {
 }
 
 func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func medianMillis(times []time.Duration) float64 { return millis(median(times)) }

@@ -2,105 +2,90 @@
 package bench
 
 import (
-	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
 	"stategraph/e2e/stage"
 	"stategraph/internal/sandbox"
-	"stategraph/internal/vcs"
+	"stategraph/internal/testkit/must"
 )
 
 func TestMain(m *testing.M) { os.Exit(stage.Main(m)) }
+
+const monorepoDirs = 2000
 
 func root(version int) string {
 	return fmt.Sprintf("resource \"terraform_data\" \"main\" {\n  input = %d\n}\n", version)
 }
 
-// BenchmarkWebhookToComment times a new pull request in a one-directory repository, from its webhook to its plan
-// comment, in turn with a bare init and plan of the same directory. The server runs as `stategraph serve` does by
-// default: its own PostgreSQL, with fsync on.
-func BenchmarkWebhookToComment(b *testing.B) {
-	forge, repo := serve(b)
-	version := 0
-	timePull(b, forge, repo, &version) // the first clone
+// workload is a repository, and the pull requests that are opened in it at one time.
+type workload struct {
+	name                     string
+	dirs, pulls, dirsPerPull int
+	rounds                   int
+	// behind moves the destination after they are opened, so that each needs a merge commit.
+	behind bool
+}
 
-	var bot, bare []time.Duration
-	for b.Loop() {
-		bot = append(bot, timePull(b, forge, repo, &version))
-		bare = append(bare, timeBare(b, version))
+// BenchmarkBotPlans times new pull requests from their webhooks to their plan comments, in turn with a bare init and
+// plan of the same directories. Each workload has a server of its own, warmed by one plan of one directory.
+func BenchmarkBotPlans(b *testing.B) {
+	for _, w := range []workload{
+		{name: "one directory", dirs: 1, pulls: 1, dirsPerPull: 1, rounds: 21},
+		{name: "one of 2000", dirs: monorepoDirs, pulls: 1, dirsPerPull: 1, rounds: 21},
+		{name: "one of 2000 behind", dirs: monorepoDirs, pulls: 1, dirsPerPull: 1, rounds: 21, behind: true},
+		{name: "20 directories", dirs: 20, pulls: 1, dirsPerPull: 20, rounds: 7},
+		{name: "30 pull requests", dirs: monorepoDirs, pulls: 30, dirsPerPull: 1, rounds: 5},
+	} {
+		b.Run(w.name, func(b *testing.B) { once(b, func() map[string]float64 { return w.measure(b) }) })
 	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(medianMillis(bot), "comment-ms")
-	b.ReportMetric(medianMillis(bare), "bare-ms")
-	b.ReportMetric(medianMillis(bot)/medianMillis(bare), "times-bare")
-	b.ReportMetric(float64(len(forge.Calls())-forge.CallCount(sandbox.OpGitFetch)-forge.CallCount(sandbox.OpListPulls))/float64(version), "api-calls/plan")
 }
 
-func serve(b *testing.B) (*sandbox.Forge, *sandbox.Repo) {
-	dir := b.TempDir()
-	forge, err := sandbox.Start(sandbox.Options{Dir: filepath.Join(dir, "forge")})
-	check(b, err)
-	b.Cleanup(func() { forge.Close() })
-	repo, err := forge.CreateRepo("acme/infra", sandbox.Files{".stategraph/config.yml": "engine: {name: tofu}\n", "app/main.tf": root(0)})
-	check(b, err)
+func (w workload) measure(b *testing.B) map[string]float64 {
+	r := newRig(b)
+	repo := r.createRepo("acme/infra", w.dirs)
+	cold := r.timePlans(r.propose(repo, 0, 1))
+	figures := map[string]float64{"cold-ms": millis(cold)}
 
-	addr, err := stage.Address()
-	check(b, err)
-	server, err := stage.Start(filepath.Join(dir, "server.log"), stage.Environ(stage.ForgeEnv(forge)...),
-		stage.Binary(b), "serve", "--listen", addr, "--data-dir", filepath.Join(dir, "data"))
-	check(b, err)
-	b.Cleanup(func() { check(b, server.Stop()) })
-	check(b, server.AwaitReady("http://"+addr))
-	forge.SetWebhookURL("http://" + addr + "/webhooks/github")
-	return forge, repo
-}
-
-func timePull(b *testing.B, forge *sandbox.Forge, repo *sandbox.Repo, version *int) time.Duration {
-	ctx, cancel := context.WithTimeout(b.Context(), stage.Patience)
-	defer cancel()
-
-	// The hooks are held back, so that the clock does not count the forge's own making of the commit.
-	*version++
-	forge.SetHookMode(sandbox.HoldHooks)
-	pull, err := repo.OpenPull(sandbox.PullOptions{Change: sandbox.Change{Write: sandbox.Files{"app/main.tf": root(*version)}}})
-	check(b, err)
-	forge.SetHookMode(sandbox.SendHooks)
-
-	start := time.Now()
-	check(b, forge.ReleaseHooks())
-	check(b, forge.Wait(ctx, func() bool { return len(pull.Comments()) > 0 }))
-	elapsed := time.Since(start)
-
-	if body := pull.Comments()[0].Body; !strings.Contains(body, "Plan: 1 to add") {
-		b.Fatalf("not a plan:\n%s", body)
+	var (
+		bot, bare []time.Duration
+		cpu       time.Duration
+		calls     = r.apiCalls()
+	)
+	for round := range w.rounds {
+		proposals := w.open(r, repo, round)
+		before := cpuTime(r.PID())
+		bot = append(bot, r.timePlans(proposals...))
+		cpu += cpuTime(r.PID()) - before
+		bare = append(bare, timeBare(b, proposals...))
 	}
-	// The bare engine should not have to share the machine with the last of this.
-	check(b, forge.Wait(ctx, func() bool { return repo.Status(pull.Head(), "stategraph plan").State == vcs.StatusSuccess }))
-	return elapsed
-}
-
-func timeBare(b *testing.B, version int) time.Duration {
-	dir := b.TempDir()
-	check(b, os.WriteFile(filepath.Join(dir, "main.tf"), []byte(root(version)), 0o600))
-	start := time.Now()
-	for _, verb := range []string{"init", "plan"} {
-		cmd := exec.CommandContext(b.Context(), "tofu", verb)
-		cmd.Dir, cmd.Env = dir, stage.Environ()
-		if out, err := cmd.CombinedOutput(); err != nil {
-			b.Fatalf("tofu %s: %v\n%s", verb, err, out)
-		}
+	pulls := float64(w.rounds * w.pulls)
+	figures["comment-ms"], figures["bare-ms"] = medianMillis(bot), medianMillis(bare)
+	figures["times-bare"] = medianMillis(bot) / medianMillis(bare)
+	figures["cpu-ms/pull"], figures["api-calls/pull"] = millis(cpu)/pulls, float64(r.apiCalls()-calls)/pulls
+	if w.pulls > 1 {
+		figures["first-times-bare"] = millis(bot[0]) / medianMillis(bare)
+		proposals := w.open(r, repo, w.rounds)
+		figures["peak-disk-MB"] = peakDiskMB(r.dataDir, func() { r.timePlans(proposals...) })
+		figures["mirror-MB"] = diskMB(filepath.Join(r.dataDir, "git"))
 	}
-	return time.Since(start)
+	figures["peak-memory-MB"] = memoryMB(r.PID(), residentPeak)
+	return figures
 }
 
-func medianMillis(times []time.Duration) float64 {
-	return float64(median(times)) / float64(time.Millisecond)
+// open takes directories from all over the repository, and other ones in each round if there are enough.
+func (w workload) open(r *rig, repo *sandbox.Repo, round int) (proposals []proposal) {
+	const stride = 61
+	for i := range w.pulls {
+		proposals = append(proposals, r.propose(repo, (round*w.pulls+i+1)*stride*w.dirsPerPull%w.dirs, w.dirsPerPull))
+	}
+	if w.behind {
+		must.Get(repo.Commit(sandbox.DefaultBranch, sandbox.Change{Write: sandbox.Files{dirName(0) + "/README.md": fmt.Sprintln("Round", round)}}))
+	}
+	return proposals
 }
 
 func check(b *testing.B, err error) {
