@@ -32,7 +32,7 @@ type view struct {
 	ownRules bool
 }
 
-// catalogKey is all that a catalog depends on.
+// catalogKey is all that a catalog depends on. files identifies a builder's listing or, with no commit, a layout.
 type catalogKey struct {
 	commit, config, rules string
 	source, dest          string
@@ -106,13 +106,20 @@ func (a *analysis) discover(ctx context.Context, commit string, files listing, c
 	if len(cfg.Tags.Branch)+len(cfg.Tags.DestBranch) > 0 {
 		key.source, key.dest = a.Pull.SourceBranch, a.Pull.DestBranch
 	}
-	return remember(a.catalogs, key, func() (*dirspace.Catalog, error) {
-		tree, err := a.tree(ctx, commit, files)
-		if err != nil {
-			return nil, err
+	if catalog, ok := a.catalogs.Get(key); ok {
+		return catalog, nil
+	}
+	tree, err := a.tree(ctx, commit, files)
+	if err != nil {
+		return nil, err
+	}
+	opts := dirspace.Options{SourceBranch: key.source, DestBranch: key.dest, Cache: a.index}
+	if files.Listing == nil {
+		if catalog, err := a.catalogOfLayout(key, cfg, tree, opts); catalog != nil || err != nil {
+			return catalog, err
 		}
-		return dirspace.Discover(cfg.Config, tree, dirspace.Options{SourceBranch: key.source, DestBranch: key.dest, Cache: a.index})
-	})
+	}
+	return remember(a.catalogs, key, func() (*dirspace.Catalog, error) { return dirspace.Discover(cfg.Config, tree, opts) })
 }
 
 func remember[K comparable, V any](cache *lru.Cache[K, V], key K, compute func() (V, error)) (V, error) {
