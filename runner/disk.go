@@ -20,6 +20,7 @@ const (
 	lockName     = "worker.lock"
 	objectsDir   = "objects"   // a bare repository for each RepoID
 	workDir      = "work"      // a folder for each checkout
+	spareDir     = "spare"     // large trees that plans have finished with
 	trashDir     = "trash"     // folders on their way out
 	rescuedDir   = "rescued"   // states that the server never got
 	enginesDir   = "engines"   // downloaded versions
@@ -28,23 +29,27 @@ const (
 	applyMarker = "APPLY"
 )
 
+// minSpare is the number of files below which a new checkout is as quick as the update of a used one.
+const minSpare = 200
+
 // disk is the worker's data directory.
 type disk struct {
 	dir     string
 	logger  *slog.Logger
 	lock    *os.File
 	objects *checkout.Store
+	spares  *checkout.Spares
 	chores  sync.WaitGroup
 }
 
 // openDisk takes the data directory for this worker alone, and clears what an earlier one left.
-func openDisk(dir string, logger *slog.Logger) (_ *disk, err error) {
+func openDisk(dir string, spares int, logger *slog.Logger) (_ *disk, err error) {
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("the worker's data directory: %w", err)
 		}
 	}()
-	for _, sub := range []string{objectsDir, workDir, trashDir} {
+	for _, sub := range []string{objectsDir, workDir, spareDir, trashDir} {
 		if err := os.MkdirAll(filepath.Join(dir, sub), 0o700); err != nil {
 			return nil, err
 		}
@@ -68,11 +73,13 @@ func openDisk(dir string, logger *slog.Logger) (_ *disk, err error) {
 		return nil, errors.Join(err, lock.Close())
 	}
 	d := &disk{dir: dir, logger: logger, lock: lock, objects: checkout.NewStore(filepath.Join(dir, objectsDir))}
+	d.spares = &checkout.Spares{Store: d.objects, Dir: filepath.Join(dir, spareDir), Max: spares, MinEntries: minSpare, Discard: d.discard}
 	d.clearLeftovers()
 	return d, nil
 }
 
 func (d *disk) close() {
+	d.spares.Close()
 	d.chores.Wait()
 	d.objects.Close()
 	// A child between fork and exec shares the lock, so closing alone might not free it yet.
@@ -92,6 +99,9 @@ func (d *disk) list(sub string) []string {
 func (d *disk) clearLeftovers() {
 	for _, path := range d.list(trashDir) {
 		d.chores.Go(func() { d.remove(path) })
+	}
+	for _, path := range d.list(spareDir) {
+		d.discard(path)
 	}
 	for _, path := range d.list(workDir) {
 		if _, err := os.Lstat(filepath.Join(path, applyMarker)); errors.Is(err, fs.ErrNotExist) {

@@ -88,7 +88,7 @@ moved {
 
 			w.shutDown()
 			w.must(w.drained())
-			for _, sub := range []string{"work", "trash"} {
+			for _, sub := range []string{"work", "spare", "trash"} {
 				if left, _ := os.ReadDir(filepath.Join(w.dataDir, sub)); len(left) > 0 {
 					t.Errorf("left in %s: %v", sub, left)
 				}

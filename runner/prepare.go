@@ -18,8 +18,9 @@ import (
 
 // folder holds one source's tree, and the scratch directories of the tasks that run on it.
 type folder struct {
-	path    string
-	release func()
+	path string
+	// recycle offers the tree to later runs. It is nil for one that must not be used again.
+	recycle, release func()
 	// keep is set if a state could be neither delivered nor moved out.
 	keep atomic.Bool
 }
@@ -83,10 +84,15 @@ func (r *run) checkOut(ctx context.Context, source protocol.Source) (*folder, er
 	}
 	f := &folder{path: path}
 	r.folders[source] = f
-	f.release, err = r.disk.objects.Checkout(ctx, r.RepoID, source.Commit, f.tree(),
-		func(ctx context.Context, want string, have []string, read func(io.Reader) error) error {
-			return r.client.Source(ctx, protocol.SourceRequest{Want: want, Have: have}, read)
-		})
+	fetch := func(ctx context.Context, want string, have []string, read func(io.Reader) error) error {
+		return r.client.Source(ctx, protocol.SourceRequest{Want: want, Have: have}, read)
+	}
+	// An apply shares no file with an earlier run, and an outsider's code none with a later one.
+	if r.Kind == protocol.Apply || r.Fork {
+		f.release, err = r.disk.objects.Checkout(ctx, r.RepoID, source.Commit, f.tree(), fetch)
+	} else {
+		f.recycle, f.release, err = r.disk.spares.Checkout(ctx, r.RepoID, source.Commit, f.tree(), fetch)
+	}
 	return f, err
 }
 
@@ -115,6 +121,9 @@ func (r *run) markFolders() error {
 func (r *run) discardFolders() {
 	for _, f := range r.folders {
 		if !f.keep.Load() {
+			if f.recycle != nil {
+				f.recycle()
+			}
 			r.disk.discard(f.path)
 		}
 		if f.release != nil {

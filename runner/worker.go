@@ -76,7 +76,9 @@ type Worker struct {
 	logger      *slog.Logger
 	client      *protocol.Client
 	// slots has one unit for each engine process that may run. Waiters are served in order.
-	slots     *semaphore.Weighted
+	slots *semaphore.Weighted
+	// spares is how many used trees are kept: one for each slot, and for a run that is still reporting.
+	spares    int
 	versions  engine.Versions
 	schemas   engine.Schemas
 	sources   source.Cache
@@ -124,6 +126,7 @@ func New(opts Options) (*Worker, error) {
 		logger:      opts.Logger.With("worker", opts.Name),
 		client:      client,
 		slots:       semaphore.NewWeighted(int64(opts.Concurrency)),
+		spares:      opts.Concurrency + 1,
 		versions:    engine.Versions{Tools: tools},
 		providers:   providercache.New(filepath.Join(opts.DataDir, providersDir), providercache.DefaultLimit),
 	}, nil
@@ -136,7 +139,7 @@ func New(opts Options) (*Worker, error) {
 // It returns an error if the data directory cannot be used, or if the server refuses the token or the protocol's
 // version; in those cases too, only after started applies have finished.
 func (w *Worker) Run(ctx context.Context) error {
-	disk, err := openDisk(w.dataDir, w.logger)
+	disk, err := openDisk(w.dataDir, w.spares, w.logger)
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,5 @@
 // Package checkout makes git work trees from a cache of objects, with one git process when the commit is cached.
+// Large trees are used again.
 package checkout
 
 import (
@@ -45,18 +46,14 @@ func IsID(s string) bool {
 // Checkout makes dir, which must not exist, a work tree of a commit. The tree has no remote and no hooks, and
 // borrows its objects from the cache until release is called. Removing dir is up to the caller.
 func (s *Store) Checkout(ctx context.Context, repoID, commit, dir string, fetch Fetch) (release func(), err error) {
-	if !IsID(repoID) {
-		return nil, fmt.Errorf("the repository id %q is not a UUID", repoID)
-	}
-	if !git.IsCommitID(commit) {
-		return nil, fmt.Errorf("%q is not a full commit id", commit)
-	}
-	if err := os.Mkdir(dir, 0o755); err != nil {
+	c, release, err := s.hold(repoID, commit)
+	if err != nil {
 		return nil, err
 	}
-	c := s.cache(repoID)
-	c.pin(commit, +1)
-
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		release()
+		return nil, err
+	}
 	generation, err := c.populate(ctx, commit, dir, fetch)
 	if ctx.Err() == nil && errors.As(err, new(*git.Error)) {
 		// The cache is only a copy, so any complaint of git's is met by starting it afresh, once.
@@ -65,10 +62,27 @@ func (s *Store) Checkout(ctx context.Context, repoID, commit, dir string, fetch 
 		}
 	}
 	if err != nil {
-		c.pin(commit, -1)
-		return nil, fmt.Errorf("check out %s: %w", commit, err)
+		release()
+		return nil, checkoutError(commit, err)
 	}
-	return func() {
+	return release, nil
+}
+
+func checkoutError(commit string, err error) error {
+	return fmt.Errorf("check out %s: %w", commit, err)
+}
+
+// hold returns a repository's cache, which keeps a commit that it has or gets until release is called.
+func (s *Store) hold(repoID, commit string) (c *cache, release func(), err error) {
+	if !IsID(repoID) {
+		return nil, nil, fmt.Errorf("the repository id %q is not a UUID", repoID)
+	}
+	if !git.IsCommitID(commit) {
+		return nil, nil, fmt.Errorf("%q is not a full commit id", commit)
+	}
+	c = s.cache(repoID)
+	c.pin(commit, +1)
+	return c, func() {
 		c.pin(commit, -1)
 		s.upkeep.Go(c.tidy)
 	}, nil
@@ -89,12 +103,7 @@ func (c *cache) populate(ctx context.Context, commit, dir string, fetch Fetch) (
 		return generation, err
 	}
 	gitDir := filepath.Join(dir, ".git")
-	err = writeRepository(gitDir, map[string]string{
-		"HEAD":                    commit,
-		"config":                  repositoryConfig(commit, false),
-		"objects/info/alternates": filepath.Join(c.dir, "objects"),
-	})
-	if err != nil {
+	if err := c.writeGitDir(gitDir, commit); err != nil {
 		return generation, err
 	}
 	// With GIT_DIR set, git cannot wander up to a repository that holds the data directory.
@@ -103,6 +112,15 @@ func (c *cache) populate(ctx context.Context, commit, dir string, fetch Fetch) (
 		Dir:  dir,
 		Env:  []string{"GIT_DIR=" + gitDir},
 	}.Run(ctx)
+}
+
+// writeGitDir makes the repository of a work tree, which has no objects of its own.
+func (c *cache) writeGitDir(gitDir, commit string) error {
+	return writeRepository(gitDir, map[string]string{
+		"HEAD":                    commit,
+		"config":                  repositoryConfig(commit, false),
+		"objects/info/alternates": filepath.Join(c.dir, "objects"),
+	})
 }
 
 // writeRepository does the little of `git init` that git needs, without the cost of a process.
