@@ -55,6 +55,8 @@ type Mirror struct {
 	stallAfter time.Duration
 	fetches    atomic.Int64
 	tidying    atomic.Bool
+	// lastListed is the commit whose files were listed last.
+	lastListed atomic.Pointer[string]
 
 	mu sync.Mutex // held to create or discard the directory
 	// generation counts the times that happened, so that work begun on one directory is not held against the next.

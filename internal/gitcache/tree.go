@@ -43,6 +43,21 @@ func (l listing) hasDir(path string) bool {
 	return i < len(l) && strings.HasPrefix(l[i].Path, path+"/")
 }
 
+// share has l use the strings of another listing where the two agree, as those of one repository nearly do. That
+// frees the output that l was parsed from, which is two thirds of its size.
+func (l listing) share(other listing) {
+	for i, file := range l {
+		for len(other) > 0 && other[0].Path < file.Path {
+			other = other[1:]
+		}
+		if len(other) > 0 && other[0] == file {
+			l[i] = other[0]
+		} else {
+			l[i].Path, l[i].ID = strings.Clone(file.Path), strings.Clone(file.ID)
+		}
+	}
+}
+
 // Tree is the files of one commit.
 type Tree struct {
 	ctx    context.Context // for Read, to which dirspace.Tree gives none
@@ -63,7 +78,13 @@ func (m *Mirror) Tree(ctx context.Context, commit string) (*Tree, error) {
 		if err != nil {
 			return nil, err
 		}
-		return parseListing(string(out)), nil
+		files := parseListing(string(out))
+		if last := m.lastListed.Swap(&commit); last != nil {
+			if known, ok := m.cache.trees.get(key{m.id, *last, ""}); ok {
+				files.share(known)
+			}
+		}
+		return files, nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("list the files of %s: %w", commit, err)
