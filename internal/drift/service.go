@@ -57,10 +57,12 @@ func (s *Service) QueueDue(ctx context.Context) error {
 		rows, _ := tx.Query(ctx, `
 			UPDATE drift_schedules SET tries = tries + 1, requeue_at = now() + interval '10 seconds' * (1 << least(tries, 6))
 			WHERE id IN (
-				SELECT id FROM drift_schedules s
-				WHERE requeue_at <= now() AND (changed OR requested_by <> '' OR NOT running AND next_at <= $1
-					OR EXISTS (SELECT FROM runs WHERE drift_id = s.id AND reported <> state AND state IN ('finished', 'lost'))
-					OR EXISTS (SELECT FROM drift_issues WHERE drift_id = s.id AND due_at <= now()))
+				SELECT id FROM drift_schedules
+				WHERE requeue_at <= now() AND id = ANY(ARRAY(
+					SELECT id FROM drift_schedules WHERE changed OR requested_by <> ''
+					UNION ALL SELECT id FROM drift_schedules WHERE NOT running AND next_at <= $1
+					UNION ALL SELECT drift_id FROM runs WHERE drift_id IS NOT NULL AND reported <> state AND state IN ('finished', 'lost')
+					UNION ALL SELECT drift_id FROM drift_issues WHERE due_at <= now()))
 				FOR NO KEY UPDATE SKIP LOCKED)
 			RETURNING id`, s.Now())
 		ids, err := pgx.CollectRows(rows, pgx.RowTo[int64])

@@ -21,8 +21,10 @@ import (
 const (
 	// courtesy is how long a sync gives way to a repository's pull requests, which share its mirror.
 	courtesy = 30 * time.Second
-	// syncRetry is the wait after a first failure. Later ones wait for the interval.
+	// syncRetry is the wait after a first failure. Later ones wait for a sweep.
 	syncRetry = 10 * time.Second
+	// newFor is how long a repository is looked for as new. One that no server saw then waits for a sweep.
+	newFor = time.Minute
 )
 
 // SyncSoon has a repository synced, as when its default branch has moved.
@@ -31,12 +33,21 @@ func (s *Service) SyncSoon(ctx context.Context, in repo.Repository) error {
 	return err
 }
 
-// Sync reads the schedules of each repository that is new, was pushed to, or has not been read for an interval.
-func (s *Service) Sync(ctx context.Context, interval time.Duration) error {
+// SyncAfter has a repository synced once its last sync is an interval old, in case a push went unheard.
+func (s *Service) SyncAfter(ctx context.Context, in repo.Repository, interval time.Duration) error {
+	_, err := s.Pool.Exec(ctx, `
+		INSERT INTO drift_syncs AS s (tenant_id, repository_id) VALUES ($1, $2)
+		ON CONFLICT (repository_id) DO UPDATE SET due_at = least(s.due_at, greatest(now(), s.read_at + $3))`, in.Tenant, in.ID, interval)
+	return err
+}
+
+// Sync reads the schedules of each repository that is new, was pushed to, or was swept.
+func (s *Service) Sync(ctx context.Context) error {
 	_, err := s.Pool.Exec(ctx, `
 		INSERT INTO drift_syncs (tenant_id, repository_id)
-		SELECT tenant_id, id FROM repositories r WHERE NOT EXISTS (SELECT FROM drift_syncs WHERE repository_id = r.id)
-		ON CONFLICT DO NOTHING`)
+		SELECT tenant_id, id FROM repositories r
+		WHERE adopted_at > now() - $1::interval AND NOT EXISTS (SELECT FROM drift_syncs WHERE repository_id = r.id)
+		ON CONFLICT DO NOTHING`, newFor)
 	if err != nil {
 		return err
 	}
@@ -44,13 +55,13 @@ func (s *Service) Sync(ctx context.Context, interval time.Duration) error {
 		// The turn is taken before the branch is read, so a push meanwhile makes the repository due again.
 		var in repo.Repository
 		err := s.Pool.QueryRow(ctx, `
-			UPDATE drift_syncs s SET due_at = now() + $1 FROM repositories r
+			UPDATE drift_syncs s SET due_at = 'infinity', read_at = now() FROM repositories r
 			WHERE r.id = s.repository_id AND r.id = (
 				SELECT repository_id FROM drift_syncs d
-				WHERE due_at <= now() AND (due_at + $2 <= now() OR NOT EXISTS (
+				WHERE due_at <= now() AND (due_at + $1 <= now() OR NOT EXISTS (
 					SELECT FROM wakeups w JOIN pull_requests p ON p.id = w.pull_id WHERE p.repository_id = d.repository_id))
 				ORDER BY due_at LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
-			RETURNING `+repo.Columns, interval, courtesy).Scan(in.Fields()...)
+			RETURNING `+repo.Columns, courtesy).Scan(in.Fields()...)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return nil
 		} else if err != nil {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"stategraph/internal/command"
@@ -44,15 +43,22 @@ func (o *Orchestrator) Requeue(ctx context.Context, idle time.Duration) error {
 	})
 }
 
-// Sweep finds the changes whose webhooks never came, in each repository that has not been swept for an interval.
-func (o *Orchestrator) Sweep(ctx context.Context, interval time.Duration, allowed repo.Allowlist) error {
+// Sweep finds the changes whose webhooks never came, in the repositories that have not been swept for an interval, as
+// far as the budget goes. It calls also for each, so that other periodic reading of the forge stays within that budget.
+func (o *Orchestrator) Sweep(ctx context.Context, interval time.Duration, allowed repo.Allowlist, also func(repo.Repository) error) error {
+	due, err := repo.DueSweeps(ctx, o.Pool, interval)
+	if err != nil {
+		return err
+	}
 	var failures []error
-	for swept := map[uuid.UUID]bool{}; ; {
-		s, ok, err := repo.NextSweep(ctx, o.Pool, interval)
-		if err != nil || !ok || swept[s.ID] {
+	for _, id := range due {
+		s, ok, err := repo.TakeSweep(ctx, o.Pool, id, interval)
+		if err != nil {
 			return errors.Join(append(failures, err)...)
+		} else if !ok {
+			continue
 		}
-		swept[s.ID] = true
+		failures = append(failures, also(s.Repository))
 		if !allowed.Allows(s.OnForge) {
 			continue
 		}
@@ -61,6 +67,7 @@ func (o *Orchestrator) Sweep(ctx context.Context, interval time.Duration, allowe
 			failures = append(failures, fmt.Errorf("sweep %s: %w", s.OnForge.Path, err))
 		}
 	}
+	return errors.Join(failures...)
 }
 
 func (o *Orchestrator) sweep(ctx context.Context, s repo.Sweep) error {

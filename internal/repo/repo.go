@@ -108,34 +108,3 @@ func list(ctx context.Context, db postgres.Querier, query string, args ...any) (
 		return r, err
 	})
 }
-
-// Sweep is a repository whose turn it is to be compared with the forge.
-type Sweep struct {
-	Repository
-	// Now is when this sweep began.
-	Now time.Time
-}
-
-// NextSweep takes the turn of one repository that is due, so that no other server takes it for the next interval.
-func NextSweep(ctx context.Context, db postgres.Querier, interval time.Duration) (s Sweep, ok bool, err error) {
-	err = db.QueryRow(ctx, `
-		UPDATE repositories r SET sweep_due_at = now() + $1
-		WHERE id = (SELECT id FROM repositories WHERE sweep_due_at <= now() ORDER BY sweep_due_at LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
-		RETURNING `+Columns+`, now()`, interval).Scan(append(s.Fields(), &s.Now)...)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return s, false, nil
-	}
-	return s, err == nil, err
-}
-
-// Done records that the sweep saw every change up to its start.
-func (s Sweep) Done(ctx context.Context, db postgres.Querier) error {
-	_, err := db.Exec(ctx, `UPDATE repositories SET swept_at = $2 WHERE id = $1`, s.ID, s.Now)
-	return err
-}
-
-// SweepAllNow makes every repository due, for a server that may have missed webhooks while it was down.
-func SweepAllNow(ctx context.Context, db postgres.Querier) error {
-	_, err := db.Exec(ctx, `UPDATE repositories SET sweep_due_at = now()`)
-	return err
-}

@@ -2,9 +2,12 @@ package repo_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"testing"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"stategraph/internal/postgres/pgtest"
 	"stategraph/internal/repo"
@@ -31,10 +34,10 @@ func TestAdoptFollowsARename(t *testing.T) {
 
 func TestASweepIsOneServersTurn(t *testing.T) {
 	ctx, db := t.Context(), pgtest.New(t)
-	must.Get(repo.Adopt(ctx, db, must.Get(tenant.Operator(ctx, db)), "github", vcs.Repo{ID: 1, Path: "acme/infra"}))
+	in := must.Get(repo.Adopt(ctx, db, must.Get(tenant.Operator(ctx, db)), "github", vcs.Repo{ID: 1, Path: "acme/infra"}))
 	next := func(want bool) repo.Sweep {
 		t.Helper()
-		s, ok, err := repo.NextSweep(ctx, db, time.Hour)
+		s, ok, err := repo.TakeSweep(ctx, db, in.ID, time.Hour)
 		if err != nil || ok != want {
 			t.Fatalf("got a turn: %t, %v; want %t", ok, err, want)
 		}
@@ -57,6 +60,50 @@ func TestASweepIsOneServersTurn(t *testing.T) {
 	if got := afterRestart().SweptAt; !got.Equal(finished.Now) {
 		t.Errorf("after a finished sweep the next looks back to %v, want %v", got, finished.Now)
 	}
+}
+
+func TestSweepsKeepToABudgetFavourTheBusyAndReachAll(t *testing.T) {
+	const large, interval = 3 * repo.SweepBudget, 5 * time.Minute
+	ctx, db := t.Context(), pgtest.New(t)
+	must.Get(tenant.Operator(ctx, db))
+	// Of the large installation, 1 holds a lock, and enough to spend the whole budget have just had a webhook.
+	must.Get(db.Exec(ctx, fmt.Sprintf(`
+		INSERT INTO repositories (tenant_id, forge, forge_id, via, path, clone_url, installation)
+			SELECT id, 'github', n, CASE n WHEN 0 THEN 'small' ELSE 'large' END, n, '', 0 FROM tenants, generate_series(0, %d) n;
+		INSERT INTO lock_parties SELECT tenant_id, id, 1, 'open', 'main' FROM repositories WHERE forge_id = 1;
+		INSERT INTO locks (tenant_id, repository_id, holder, dir, workspace, branch) SELECT tenant_id, repository_id, 1, '.', 'default', '' FROM lock_parties;
+		INSERT INTO deliveries (tenant_id, repository_id, delivery_id, kind, actor, received_at)
+			SELECT tenant_id, id, '', '', '', now() - CASE WHEN forge_id BETWEEN 2 AND %d THEN interval '0' ELSE interval '1 day' END FROM repositories`,
+		large, repo.SweepBudget)))
+
+	turns := map[int64]int{}
+	sweep := func() int {
+		due := must.Get(repo.DueSweeps(ctx, db, interval))
+		rows, _ := db.Query(ctx, `UPDATE repositories SET sweep_due_at = now() + $2 WHERE id = ANY($1) RETURNING forge_id`, due, interval)
+		for _, n := range must.Get(pgx.CollectRows(rows, pgx.RowTo[int64])) {
+			turns[n]++
+		}
+		return len(due)
+	}
+	const rounds = 30
+	for range rounds {
+		verify.Equal(t, sweep(), repo.SweepBudget+1)
+		verify.Equal(t, sweep(), 0)
+		must.Get(db.Exec(ctx, `UPDATE repositories SET sweep_due_at = sweep_due_at - $1::interval`, interval))
+	}
+	verify.Equal(t, len(turns), large+1)
+	if turns[0] != rounds || min(turns[1], turns[2]) < 10*turns[large] {
+		t.Errorf("turns: %d in the small installation, %d with a lock, %d with a webhook, %d with neither", turns[0], turns[1], turns[2], turns[large])
+	}
+
+	// Restarts neither exceed the budget, nor send the waiting to the back.
+	must.Get(db.Exec(ctx, `DELETE FROM deliveries; DELETE FROM locks`))
+	clear(turns)
+	for range large/repo.SweepBudget + 1 {
+		must.Do(repo.SweepAllNow(ctx, db))
+		verify.Equal(t, sweep(), repo.SweepBudget+1)
+	}
+	verify.Equal(t, len(turns), large+1)
 }
 
 func TestARepositoryStaysWithItsTenant(t *testing.T) {

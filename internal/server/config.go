@@ -27,7 +27,7 @@ const (
 	// DefaultLease is short enough that a plan whose server was killed is posted within 30 s of the restart. A
 	// longer one rides out longer network faults before an apply is called lost.
 	DefaultLease = 15 * time.Second
-	// DefaultSweepInterval costs two API calls per repository each time.
+	// DefaultSweepInterval costs two API calls per repository each time, up to repo.SweepBudget of them.
 	DefaultSweepInterval = 5 * time.Minute
 	// DefaultRunTimeout is above the longest that providers wait for a resource, such as a database's upgrade.
 	DefaultRunTimeout = 6 * time.Hour

@@ -76,8 +76,9 @@ func (s *server) sweep(ctx context.Context) {
 	if err := repo.SweepAllNow(ctx, s.store.Pool); err != nil && ctx.Err() == nil {
 		s.Log.Warn("could not start a sweep", "error", err)
 	}
+	sync := func(in repo.Repository) error { return s.drift.SyncAfter(ctx, in, s.SweepInterval) }
 	s.repeat(ctx, "look for missed webhooks", 0, func() (time.Duration, error) {
-		return s.SweepInterval / 5, s.orchestrator.Sweep(ctx, s.SweepInterval, s.allowlist)
+		return s.SweepInterval / 5, s.orchestrator.Sweep(ctx, s.SweepInterval, s.allowlist, sync)
 	})
 }
 
@@ -86,7 +87,7 @@ func (s *server) driftPoll() time.Duration { return min(time.Second, s.SweepInte
 
 // syncSchedules is apart from runSchedules so that one slow fetch makes no other repository's schedule late.
 func (s *server) syncSchedules(ctx context.Context) {
-	s.repeat(ctx, "read drift schedules", 0, func() (time.Duration, error) { return s.driftPoll(), s.drift.Sync(ctx, s.SweepInterval) })
+	s.repeat(ctx, "read drift schedules", 0, func() (time.Duration, error) { return s.driftPoll(), s.drift.Sync(ctx) })
 }
 
 func (s *server) runSchedules(ctx context.Context) {
