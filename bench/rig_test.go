@@ -7,8 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
-	"strings"
 	"testing"
 	"time"
 
@@ -128,7 +128,8 @@ func (r *rig) timePlans(proposals ...proposal) time.Duration {
 func (r *rig) awaitPlans(proposals []proposal) {
 	for _, p := range proposals {
 		r.await(func() bool { return len(p.Comments()) > 0 })
-		if body := p.Comments()[0].Body; !strings.Contains(body, fmt.Sprintf("Plan: %d to add", len(p.roots))) {
+		planned := regexp.MustCompile(fmt.Sprintf("Plan: %d to (add|change)", len(p.roots)))
+		if body := p.Comments()[0].Body; !planned.MatchString(body) {
 			r.b.Fatalf("not a plan of %d directories:\n%s", len(p.roots), body)
 		}
 		r.await(func() bool { return p.repo.Status(p.Head(), "stategraph plan").State == vcs.StatusSuccess })

@@ -11,6 +11,9 @@ import (
 	"stategraph/internal/postgres"
 )
 
+// unsettled is true of a run r of which more may be said. An index repeats it, since a schedule's runs have no end.
+const unsettled = `(r.reported <> r.state OR r.state = 'finished' AND NOT r.outdated)`
+
 // History returns the runs that can still matter to their owner, oldest first: all but those of earlier
 // revisions that nothing more will be said of. A pull request's applies always matter.
 func History(ctx context.Context, db postgres.Querier, of Owner, revision int) ([]*Run, error) {
@@ -24,8 +27,9 @@ func History(ctx context.Context, db postgres.Querier, of Owner, revision int) (
 			CASE WHEN r.reported = r.state THEN (t.result - 'steps') #- '{scope,why}' ELSE t.result END,
 			CASE WHEN r.reported = r.state THEN '' ELSE t.output END, t.plan_digest, t.plan IS NOT NULL, t.plan_loss, t.end_tick
 		FROM runs r JOIN tasks t ON t.run_id = r.id
-		WHERE (r.pull_id = $1 OR r.drift_id = $3)
-			AND (r.kind = 'apply' AND r.pull_id IS NOT NULL OR r.revision = $2 OR r.reported <> r.state OR r.state = 'finished' AND NOT r.outdated)
+		WHERE r.pull_id = $1 AND (r.kind = 'apply' OR r.revision = $2 OR `+unsettled+`)
+			OR r.drift_id = $3 AND r.revision = $2
+			OR r.drift_id = $3 AND `+unsettled+`
 		ORDER BY r.seq, t.position`, of.PullID, revision, of.DriftID)
 	defer rows.Close()
 
