@@ -39,7 +39,7 @@ type world struct {
 	server  *stage.Process
 }
 
-func newWorld(t *testing.T, database string, flags ...string) *world {
+func newWorld(t *testing.T, database string) *world {
 	w := &world{database: database, dataDir: t.TempDir(), address: must.Get(stage.Address())}
 	w.forge = must.Get(sandbox.Start(sandbox.Options{Dir: t.TempDir()}))
 	t.Cleanup(func() { w.forge.Close() })
@@ -48,7 +48,7 @@ func newWorld(t *testing.T, database string, flags ...string) *world {
 	w.repo = must.Get(w.forge.CreateRepo("acme/infra", sandbox.Files{".stategraph/config.yml": config}))
 
 	w.Shell = stage.NewShell(t, "http://"+w.address, "").With("STATEGRAPH_MASTER_KEY=" + firstKey)
-	w.start(flags...)
+	w.start()
 	w.Shell = w.As(string(must.Get(os.ReadFile(filepath.Join(w.dataDir, "admin.key")))))
 	w.Write("token", w.forge.Token())
 	w.Write("secret", w.forge.WebhookSecret())
@@ -136,14 +136,14 @@ func (w *world) network() *stage.Shell {
 }
 
 // sql returns the texts that a query of the server's own tables gives.
-func (w *world) sql(query string, args ...any) []string {
+func (w *world) sql(query string) []string {
 	url := w.database
 	if url == "" {
 		url = must.Get(postgres.PrivateURL(w.dataDir))
 	}
 	conn := must.Get(pgx.Connect(w.T.Context(), url))
 	defer conn.Close(w.T.Context())
-	rows, _ := conn.Query(w.T.Context(), query, args...)
+	rows, _ := conn.Query(w.T.Context(), query)
 	return must.Get(pgx.CollectRows(rows, pgx.RowTo[string]))
 }
 
