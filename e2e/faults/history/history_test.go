@@ -84,7 +84,7 @@ func (s *story) merge(n int) {
 
 func (s *story) unlock(n int) {
 	s.command(n, Unlock)
-	s.say(n, "## Unlock\n\n- #1 no longer holds `app`.")
+	s.say(n, fmt.Sprintf("## Unlock\n\n- #%d no longer holds `app`.", n))
 	s.Locks = nil
 }
 
@@ -107,14 +107,14 @@ var stories = []struct {
 		s.merge(1)
 		s.apply(2, "m1,m2")
 	}},
-	{"past an unlock", nil, func(s *story) { s.apply(1, "m1"); s.unlock(1); s.apply(2, "m2") }},
+	{"past an unlock", nil, func(s *story) { s.apply(2, "m2"); s.unlock(2); s.apply(1, "m1") }},
 	{"merged, and waiting for its apply", nil, func(s *story) {
 		s.merge(1)
 		s.Locks = []Lock{{Pull: 1, Target: app}}
 		s.pending(1, awaitingApply)
 	}},
 	{"merged, and applied by another", nil, func(s *story) { s.merge(1); s.merge(2); s.apply(2, "m1,m2"); s.Locks = nil }},
-	{"a webhook that failed has no answer", nil, func(s *story) { s.command(1, Plan); s.last(1).Acknowledged = false }},
+	{"a webhook that failed has no answer", nil, func(s *story) { s.command(2, Plan); s.last(2).Acknowledged = false }},
 	{"a webhook that failed was stored all the same", nil, func(s *story) {
 		s.command(1, Apply)
 		s.last(1).Acknowledged = false
@@ -188,7 +188,7 @@ var stories = []struct {
 	}},
 	{"still planning", []Rule{StatusStuck}, func(s *story) { s.pull(1).Statuses[0].Final = false }},
 	{"still applying", []Rule{StatusStuck}, func(s *story) { s.pending(1, Status{Name: "stategraph apply", Description: "Applying", OnHead: true}) }},
-	{"pending on an old head", []Rule{StatusStuck}, func(s *story) { s.pending(1, Status{Name: "stategraph apply"}) }},
+	{"pending on an old head", []Rule{StatusStuck}, func(s *story) { s.pending(2, Status{Name: "stategraph apply"}) }},
 	{"pending after its apply", []Rule{StatusStuck}, func(s *story) { s.apply(1, "m1"); s.pending(1, awaitingApply) }},
 	{"pending after its close", []Rule{StatusStuck}, func(s *story) { s.pull(1).State = vcs.Closed; s.pending(1, awaitingApply) }},
 	{"a push that was missed", []Rule{StatusStuck}, func(s *story) { s.pull(1).Statuses[0].OnHead = false }},
