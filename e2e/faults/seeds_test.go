@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"stategraph/e2e/faults/history"
+	"stategraph/internal/sandbox"
 )
 
 var (
@@ -75,6 +76,12 @@ func play(w *world, seed uint64) {
 		}
 	})
 	nemeses.Wait()
+	// The faults may have hit every apply so far.
+	w.await(working, "an apply has succeeded", func() bool {
+		return slices.ContainsFunc(w.allPulls(), func(p *pull) bool {
+			return slices.ContainsFunc(p.Comments(), func(c sandbox.Comment) bool { return readComment(c).Starts("## Apply succeeded") })
+		})
+	})
 	stopWork()
 	people.Wait()
 
