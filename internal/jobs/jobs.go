@@ -139,11 +139,13 @@ func (q *Queue) work(ctx context.Context, job *river.Job[args], log *slog.Logger
 		log.Debug("a job waits for its installation", "queue", job.Queue, "error", err)
 		return nil
 	}
+	if limit, ok := errors.AsType[*vcs.RateLimitError](err); ok {
+		// The wait is warned of once, when it begins.
+		log.Debug("a job waits for a rate limit", "queue", job.Queue, "error", err)
+		return river.JobSnooze(limit.RetryAfter)
+	}
 	if err != nil && ctx.Err() == nil {
 		log.Warn("job failed and will be tried again", "queue", job.Queue, "attempt", job.Attempt, "error", err)
-	}
-	if limit, ok := errors.AsType[*vcs.RateLimitError](err); ok {
-		return river.JobSnooze(limit.RetryAfter)
 	}
 	return err
 }

@@ -143,7 +143,11 @@ func (s *Sender) record(ctx context.Context, tx pgx.Tx, to pull.Ref, w write, po
 	case sendErr != nil:
 		failure = postgres.Text(sendErr.Error())
 		wait, retry := retryAfter(w, sendErr)
-		log.Warn("the forge did not take a write", "write", w.lane, "attempt", w.attempts, "will_retry", retry, "error", sendErr)
+		level := slog.LevelWarn
+		if _, limited := errors.AsType[*vcs.RateLimitError](sendErr); limited && retry {
+			level = slog.LevelDebug // The wait is warned of once, when it begins.
+		}
+		log.Log(ctx, level, "the forge did not take a write", "write", w.lane, "attempt", w.attempts, "will_retry", retry, "error", sendErr)
 		if retry {
 			// Waiting for credentials or a rate limit uses up no tries. One stays on record, so that a comment is looked for.
 			_, err := tx.Exec(ctx, `

@@ -227,3 +227,16 @@ func TestWaitingForCredentialsUsesUpNoTries(t *testing.T) {
 	w.send()
 	verify.Equal(t, len(w.pull.Comments()[0].Reactions), 1)
 }
+
+func TestWaitingForARateLimitWarnsOfNoTry(t *testing.T) {
+	w := newWorld(t)
+	var logged strings.Builder
+	w.Log = slog.New(slog.NewTextHandler(&logged, nil))
+	w.forge.Inject(sandbox.OpReact, sandbox.RateLimit(time.Minute).Times(1))
+	w.add(outbox.Writes{Acknowledge: []int64{must.Get(w.pull.Comment("", "stategraph plan"))}})
+	w.send()
+	verify.Equal(t, logged.String(), "")
+	w.forge.Inject(sandbox.OpReact, sandbox.Fail(http.StatusBadGateway).Times(1))
+	w.send()
+	verify.Equal(t, strings.Count(logged.String(), "level=WARN"), 1)
+}
