@@ -61,10 +61,12 @@ func (s Service) list(ctx context.Context, db postgres.Querier) ([]Installation,
 			return in, err
 		}
 		plain, err := s.Keys.Unseal(sealed, in.sealedAs())
-		if err != nil {
+		if errors.Is(err, keyring.ErrUnseal) {
 			// One spoilt row must not stop the others, nor the command that mends it.
 			in.Failure = "its credentials cannot be decrypted: remove it, and add it again"
-			return in, nil //nolint:nilerr // reported as its failure
+			return in, nil
+		} else if err != nil {
+			return in, err
 		}
 		return in, json.Unmarshal(plain, &in.Credentials)
 	})

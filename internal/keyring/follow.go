@@ -39,11 +39,14 @@ func (k *Keyring) Close() {
 }
 
 // catchUp has a connection of its own, since those who wait for it may hold all of the pool's.
-func (k *Keyring) catchUp() error {
+func (k *Keyring) catchUp(id uint32) error {
 	ctx, cancel := context.WithTimeout(context.Background(), briefly)
 	defer cancel()
 	k.connecting.Lock()
 	defer k.connecting.Unlock()
+	if id <= k.keys().newest {
+		return nil // An earlier caller has fetched it.
+	}
 	conn, err := pgx.ConnectConfig(ctx, k.pool.Config().ConnConfig)
 	if err != nil {
 		return fmt.Errorf("look for a new data key: %w", err)

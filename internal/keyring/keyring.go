@@ -76,7 +76,8 @@ func (k *Keyring) Seal(plain []byte, context string) []byte {
 	return seal(keys.byID[keys.newest], keys.newest, plain, context)
 }
 
-// Unseal decrypts what Seal returned for the same context, or fails with [ErrUnseal].
+// Unseal decrypts what Seal returned for the same context, or fails with [ErrUnseal]. Any other error means that
+// a newer data key could not be fetched, and says nothing of the value.
 func (k *Keyring) Unseal(sealed []byte, context string) ([]byte, error) {
 	if len(sealed) < headerSize || sealed[0] != format {
 		return nil, fmt.Errorf("%w: it is not in a known format", ErrUnseal)
@@ -84,8 +85,8 @@ func (k *Keyring) Unseal(sealed []byte, context string) ([]byte, error) {
 	id := binary.BigEndian.Uint32(sealed[1:idEnd])
 	if id > k.keys().newest {
 		// Another server has learnt of a rotation first.
-		if err := k.catchUp(); err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrUnseal, err)
+		if err := k.catchUp(id); err != nil {
+			return nil, err
 		}
 	}
 	key := k.keys().byID[id]

@@ -63,7 +63,11 @@ func TestAKilledServerHoldsUpARotationOnlyForAWhile(t *testing.T) {
 	stalled := n.opens(onlyOld)
 	n.opens(changing).Close()
 	must.Get(n.pool.Exec(t.Context(), `UPDATE key_holders SET seen_at = now() - interval '1 minute'`))
-	must.Do(must.Get(n.rotate(onlyNew)).AwaitServers(t.Context()))
+	rotated := must.Get(n.rotate(onlyNew))
+	must.Do(rotated.AwaitServers(t.Context()))
+	if _, err := stalled.Unseal(rotated.Seal([]byte("plain"), "here"), "here"); !errors.Is(err, keyring.ErrLocked) || errors.Is(err, keyring.ErrUnseal) {
+		t.Errorf("a sound value whose key cannot be fetched: %v, want the key blamed and not the value", err)
+	}
 	if err := stalled.Follow(t.Context()); !errors.Is(err, keyring.ErrLocked) {
 		t.Errorf("a server with the retired key followed the rotation: %v", err)
 	}
