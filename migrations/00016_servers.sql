@@ -33,7 +33,8 @@ CREATE TABLE forge_creations (
 );
 
 -- One row, which says whether applies are on hold. It notes the transaction that wrote it and the table that it is in.
--- Loading a dump gives it new ones, and so puts applies on hold by itself. Replication, VACUUM and pg_upgrade do not.
+-- Loading a dump or logical replication gives it new ones, and so puts applies on hold by itself. Physical replication,
+-- VACUUM and pg_upgrade do not.
 CREATE TABLE apply_hold (
     single     boolean PRIMARY KEY DEFAULT true CHECK (single),
     held       boolean NOT NULL,

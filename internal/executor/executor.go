@@ -16,8 +16,10 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"stategraph/internal/applyhold"
 	"stategraph/internal/kube"
 	"stategraph/internal/placement"
+	"stategraph/internal/protocol"
 	"stategraph/internal/run"
 	"stategraph/internal/tenant"
 )
@@ -145,12 +147,22 @@ func (e *Executor) carryOut(ctx context.Context, t run.Ticket, r run.Ruling) err
 	if !r.TakesBack(t) {
 		return nil
 	}
-	return e.remove(ctx, t.Job)
+	_, err := e.remove(ctx, t.Job, t.Kind)
+	return err
 }
 
-func (e *Executor) remove(ctx context.Context, job string) error {
-	if err := e.Cluster.DeleteJob(ctx, job); err != nil {
-		return fmt.Errorf("delete the Job %s: %w", job, err)
+// remove spares an apply's Job while applies are on hold. A restored database does not know what the Job has done, and
+// its pod may still be applying, or hold the only copy of a state. Once the hold ends, Watch finds it an orphan.
+func (e *Executor) remove(ctx context.Context, job string, kind protocol.Kind) (removed bool, err error) {
+	if kind == protocol.Apply {
+		if err := applyhold.Check(ctx, e.Queue.Pool); errors.Is(err, applyhold.ErrHeld) {
+			return false, nil
+		} else if err != nil {
+			return false, err
+		}
 	}
-	return nil
+	if err := e.Cluster.DeleteJob(ctx, job); err != nil {
+		return false, fmt.Errorf("delete the Job %s: %w", job, err)
+	}
+	return true, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	core "k8s.io/api/core/v1"
 
+	"stategraph/internal/protocol"
 	"stategraph/internal/run"
 )
 
@@ -48,8 +49,11 @@ func (e *Executor) Watch(ctx context.Context) error {
 	}
 	for name, s := range seen {
 		if s.job != nil && s.job.DeletionTimestamp == nil {
-			e.Log.Info("removing a Job that no run needs", "job", name)
-			errs = append(errs, e.remove(ctx, name))
+			removed, err := e.remove(ctx, name, protocol.Kind(s.job.Labels[kindLabel]))
+			if removed {
+				e.Log.Info("removed a Job that no run needs", "job", name)
+			}
+			errs = append(errs, err)
 		}
 	}
 	return errors.Join(errs...)
