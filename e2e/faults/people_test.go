@@ -121,7 +121,10 @@ func (d *developer) awaitPlan() {
 func (d *developer) apply() bool {
 	for range tries {
 		answer := d.command(history.Apply)
-		if answer.Starts("## Apply succeeded") || answer.Starts("There was nothing to apply") {
+		if answer.Starts("## Apply succeeded") {
+			d.contest()
+			return true
+		} else if answer.Starts("There was nothing to apply") {
 			return true
 		}
 		if d.dawdle(); !strings.Contains(answer.Body, "locked by") && strings.Contains(answer.Body, "`stategraph plan") {
@@ -130,6 +133,24 @@ func (d *developer) apply() bool {
 		d.awaitPlan()
 	}
 	return false
+}
+
+// contest has a rival ask for what was just applied. Its plan is fresh, so that only the lock is in its way: most
+// others that meet a lock would be refused for a stale plan anyway.
+func (d *developer) contest() {
+	if d.contested.Load() || d.State() != vcs.Open || d.ctx.Err() != nil {
+		return
+	}
+	rival := *d
+	if rival.pull = d.open(d.targets[0]); rival.pull != nil {
+		rival.awaitPlan()
+		// With the graph engine it is the rival's plan that is refused.
+		answer := rival.command(history.Apply)
+		if d.targets[0].Root() != graphRoot && (strings.Contains(answer.Body, "locked by") || answer.Run() != "") {
+			d.contested.Store(true)
+		}
+		rival.close()
+	}
 }
 
 // command comments until a webhook gets through, and returns the answer.

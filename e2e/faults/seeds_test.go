@@ -14,7 +14,6 @@ import (
 	"testing"
 
 	"stategraph/e2e/faults/history"
-	"stategraph/internal/sandbox"
 )
 
 var (
@@ -77,11 +76,7 @@ func play(w *world, seed uint64) {
 	})
 	nemeses.Wait()
 	// The faults may have hit every apply so far.
-	w.await(working, "an apply has succeeded", func() bool {
-		return slices.ContainsFunc(w.allPulls(), func(p *pull) bool {
-			return slices.ContainsFunc(p.Comments(), func(c sandbox.Comment) bool { return readComment(c).Starts("## Apply succeeded") })
-		})
-	})
+	w.await(working, "an apply has succeeded, and its lock has been contested", w.contested.Load)
 	stopWork()
 	people.Wait()
 
@@ -118,8 +113,8 @@ func (w *world) summarize(h history.History) {
 		len(h.Pulls), count(func(c history.Comment) bool { return c.Verb != "" }), acknowledged, succeeded, lost, locked, len(h.Locks))
 	w.t.Logf("resources changed: %s", tally(changes))
 	w.t.Logf("faults: %s", tally(w.faults))
-	if acknowledged == 0 || succeeded == 0 || lost == 0 {
-		w.t.Error("the seed proves too little: it needs a command, an apply that succeeds, and one that is lost")
+	if acknowledged == 0 || succeeded == 0 || lost == 0 || locked == 0 {
+		w.t.Error("the seed proves too little: it needs a command, and applies that succeed, are lost and meet a lock")
 	}
 }
 

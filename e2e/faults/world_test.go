@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -46,6 +47,8 @@ type world struct {
 	url, adminKey    string
 	env              []string
 	servers, workers []*service
+	// contested is true once a rival with a fresh plan has had its answer.
+	contested atomic.Bool
 
 	mu    sync.Mutex
 	pulls []*pull
