@@ -149,7 +149,11 @@ func unpaired(items []int, n int, fits func(item, partner int) bool) (rest []int
 }
 
 // excuses are the only reasons for which a run may fail. Every plan and apply of the suite would work by itself.
-var excuses = []string{"No result was reported, so what was applied is unknown", "An operator confirmed", "The run's worker vanished"}
+var excuses = []string{
+	"No result was reported, so what was applied is unknown", "An operator confirmed", "The run's worker vanished",
+	// The graph engine refuses a plan that another pull request's merge has overtaken.
+	"which this checkout lacks",
+}
 
 func (c *checker) checkFailures(p Pull) {
 	for _, comment := range p.Comments {
