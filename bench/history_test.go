@@ -47,6 +47,7 @@ func measureHistory(b *testing.B) map[string]float64 {
 
 	year.logHeaviest("start")
 	forget()
+	calls := year.apiCalls()
 	plans, applies := map[*archive][]time.Duration{}, map[*archive][]time.Duration{}
 	for range rounds {
 		for _, a := range both {
@@ -56,6 +57,7 @@ func measureHistory(b *testing.B) map[string]float64 {
 	}
 	figures["plan-ms"], figures["plan-times-empty"] = medianMillis(plans[year]), medianMillis(plans[year])/medianMillis(plans[empty])
 	figures["apply-ms"], figures["apply-times-empty"] = medianMillis(applies[year]), medianMillis(applies[year])/medianMillis(applies[empty])
+	figures["api-calls/pull"] = float64(year.apiCalls()-calls) / rounds
 	note("pull", rounds, "%")
 	note("claim", 0, "%UPDATE runs r SET attempt = attempt +%")
 	year.logHeaviest("pull requests")

@@ -54,6 +54,7 @@ func (w workload) measure(b *testing.B) map[string]float64 {
 		bot, bare []time.Duration
 		cpu       time.Duration
 		calls     = r.apiCalls()
+		stored    = r.storedKB()
 	)
 	for round := range w.rounds {
 		proposals := w.open(r, repo, round)
@@ -68,6 +69,7 @@ func (w workload) measure(b *testing.B) map[string]float64 {
 	figures["cpu-ms/pull"], figures["api-calls/pull"] = millis(cpu)/pulls, float64(r.apiCalls()-calls)/pulls
 	if w.pulls > 1 {
 		figures["first-times-bare"] = millis(bot[0]) / medianMillis(bare)
+		figures["db-kB/pull"] = (r.storedKB() - stored) / pulls
 		proposals := w.open(r, repo, w.rounds)
 		figures["peak-disk-MB"] = peakDiskMB(r.dataDir, func() { r.timePlans(proposals...) })
 		figures["mirror-MB"] = diskMB(filepath.Join(r.dataDir, "git"))

@@ -171,3 +171,12 @@ func timeBare(b *testing.B, proposals ...proposal) time.Duration {
 func (r *rig) apiCalls() int {
 	return r.forge.CallCount(sandbox.OpAny) - r.forge.CallCount(sandbox.OpGitFetch)
 }
+
+// storedKB is the size of the tables with their indexes, but for the job queue's, which keep nothing for long.
+func (r *rig) storedKB() (kB float64) {
+	db := r.database()
+	defer db.Close()
+	must.Do(db.QueryRow(r.b.Context(), `
+		SELECT sum(pg_total_relation_size(relid)) / 1000 FROM pg_stat_user_tables WHERE relname NOT LIKE 'river%'`).Scan(&kB))
+	return kB
+}
