@@ -62,6 +62,15 @@ func measureHistory(b *testing.B) map[string]float64 {
 	note("claim", 0, "%UPDATE runs r SET attempt = attempt +%")
 	year.logHeaviest("pull requests")
 
+	// The first twelve schedules have had a year of hourly checks, and the others none.
+	for name, first := range map[string]int{"year": 1, "empty": 13} {
+		forget()
+		must.Get(year.db.Exec(b.Context(), `UPDATE drift_schedules AS benchmark SET changed = true WHERE id BETWEEN $1 AND $1 + 11`, first))
+		year.until(`NOT EXISTS (SELECT FROM drift_schedules WHERE changed)`)
+		pages, _, calls := year.statements("%r.start_tick, r.reported, r.outdated%")
+		figures["schedule-pages-"+name] = pages / calls
+	}
+
 	forget()
 	time.Sleep(rest)
 	note("idle-second", rest.Seconds(), "%")
@@ -112,13 +121,18 @@ func (a *archive) land() (plan, apply time.Duration) {
 
 	must.Get(p.Merge(sandbox.MergeOptions{}))
 	must.Do(a.forge.ReleaseHooks())
-	must.Do(stage.Until(func(ctx context.Context) (done bool, err error) {
-		err = a.db.QueryRow(ctx, `SELECT NOT EXISTS (SELECT FROM wakeups UNION ALL SELECT FROM locks) AS benchmark`).Scan(&done)
-		return done, err
-	}))
+	a.until(`NOT EXISTS (SELECT FROM wakeups UNION ALL SELECT FROM locks)`)
 	return plan, apply
 }
 
+func (a *archive) until(condition string) {
+	must.Do(stage.Until(func(ctx context.Context) (done bool, err error) {
+		err = a.db.QueryRow(ctx, `SELECT `+condition+` AS benchmark`).Scan(&done)
+		return done, err
+	}))
+}
+
+// The benchmark's own statements carry its name.
 const serverStatements = `pg_stat_statements WHERE query NOT LIKE '%benchmark%' AND query NOT LIKE '%pg_stat_statements%'`
 
 // statements sums up the server's statements that match a pattern.

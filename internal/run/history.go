@@ -17,7 +17,8 @@ const unsettled = `(r.reported <> r.state OR r.state = 'finished' AND NOT r.outd
 // History returns the runs that can still matter to their owner, oldest first: all but those of earlier
 // revisions that nothing more will be said of. A pull request's applies always matter.
 func History(ctx context.Context, db postgres.Querier, of Owner, revision int) ([]*Run, error) {
-	// One statement, so that a run that ends meanwhile is seen either whole or not at all.
+	// One statement, so that a run that ends meanwhile is seen either whole or not at all. The array keeps the planner,
+	// which takes most runs to be unsettled, from reading all tasks.
 	rows, _ := db.Query(ctx, `
 		SELECT r.id, r.kind, r.state, r.revision, r.round, r.head, r.dest_branch, r.snapshot, r.after_merge, r.parallel, r.from_fork,
 			r.requested_by, r.comment_id, r.attempt, r.worker, r.cancelled, r.error, r.start_tick, r.reported, r.outdated,
@@ -27,9 +28,9 @@ func History(ctx context.Context, db postgres.Querier, of Owner, revision int) (
 			CASE WHEN r.reported = r.state THEN (t.result - 'steps') #- '{scope,why}' ELSE t.result END,
 			CASE WHEN r.reported = r.state THEN '' ELSE t.output END, t.plan_digest, t.plan IS NOT NULL, t.plan_loss, t.end_tick
 		FROM runs r JOIN tasks t ON t.run_id = r.id
-		WHERE r.pull_id = $1 AND (r.kind = 'apply' OR r.revision = $2 OR `+unsettled+`)
-			OR r.drift_id = $3 AND r.revision = $2
-			OR r.drift_id = $3 AND `+unsettled+`
+		WHERE r.id = ANY(ARRAY(
+			SELECT id FROM runs r WHERE pull_id = $1 AND (kind = 'apply' OR revision = $2 OR `+unsettled+`)
+				OR drift_id = $3 AND revision = $2 OR drift_id = $3 AND `+unsettled+`))
 		ORDER BY r.seq, t.position`, of.PullID, revision, of.DriftID)
 	defer rows.Close()
 
