@@ -62,6 +62,12 @@ func measureHistory(b *testing.B) map[string]float64 {
 	note("claim", 0, "%UPDATE runs r SET attempt = attempt +%")
 	year.logHeaviest("pull requests")
 
+	forget()
+	time.Sleep(rest)
+	note("idle-second", rest.Seconds(), "%")
+	year.logHeaviest("rest")
+	figures["idle-memory-MB"] = memoryMB(year.PID(), residentNow)
+
 	// The first twelve schedules have had a year of hourly checks, and the others none.
 	for name, first := range map[string]int{"year": 1, "empty": 13} {
 		forget()
@@ -70,12 +76,6 @@ func measureHistory(b *testing.B) map[string]float64 {
 		pages, _, calls := year.statements("%r.start_tick, r.reported, r.outdated%")
 		figures["schedule-pages-"+name] = pages / calls
 	}
-
-	forget()
-	time.Sleep(rest)
-	note("idle-second", rest.Seconds(), "%")
-	year.logHeaviest("rest")
-	figures["idle-memory-MB"] = memoryMB(year.PID(), residentNow)
 	return figures
 }
 
