@@ -113,7 +113,7 @@ func (d *developer) awaitPlan() {
 		state := d.repo.Status(d.Head(), "stategraph plan").State
 		posted := slices.ContainsFunc(d.Comments(), func(c sandbox.Comment) bool { return strings.Contains(c.Body, d.Head()[:7]) })
 		// One that is merged before the server has seen it gets no plan unasked.
-		return state.Final() && (posted || state != vcs.StatusSuccess) || d.State() == vcs.Merged && state != vcs.StatusPending
+		return state != "" && state.Final() && (posted || state != vcs.StatusSuccess) || d.State() == vcs.Merged && state != vcs.StatusPending
 	})
 }
 
