@@ -134,7 +134,7 @@ func (o *Orchestrator) behindTheirDestination(ctx context.Context, in repo.Repos
 }
 
 // awaitsMerges reports whether an apply should wait for merges that have not taken their locks yet, because their
-// webhooks are late or lost. It is an early sweep, so its failure, like a sweep's, holds nothing up.
+// webhooks are late or lost. If the forge cannot list them the job is tried again, and only its last try goes on without.
 func (t *turn) awaitsMerges(ctx context.Context) (bool, error) {
 	if t.command == nil || t.lastTry {
 		return false, nil
@@ -145,7 +145,7 @@ func (t *turn) awaitsMerges(ctx context.Context) (bool, error) {
 	in := t.before.Repo
 	updated, err := t.Forge.UpdatedPullRequests(ctx, in.OnForge, in.SweptAt.Add(-clockSkew))
 	if err != nil {
-		t.Log.Warn("could not look for missed merges", "repo", in.OnForge.Path, "error", err)
+		return false, fmt.Errorf("look for missed merges: %w", err)
 	}
 	return t.wakeChanged(ctx, t.tx, in, slices.DeleteFunc(updated, func(pr vcs.PullRequest) bool {
 		return pr.State != vcs.Merged || pr.Number == t.before.Number
