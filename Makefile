@@ -9,6 +9,9 @@ FUZZTIME ?= 30s
 TEST_TOOLS := git postgres tofu terraform terragrunt conftest opa checkov provider-local helm
 # These run with the system tests, to keep `make test` well under ten minutes on two cores.
 SLOW := stategraph/e2e/demo stategraph/e2e/differential stategraph/e2e/drift stategraph/e2e/installations
+# -count=1, because the test cache does not know that the end-to-end tests depend on the binary that they build.
+# `make lint` does the vetting.
+GO_TEST := go test -count=1 -vet=off -timeout 20m
 
 .PHONY: help build dist demo test system lint bench soak
 
@@ -26,19 +29,19 @@ demo: build ## Run the demo; pass options in DEMO_FLAGS
 	@scripts/setup git postgres tofu
 	exec bin/stategraph demo $(DEMO_FLAGS)
 
-# -count=1, because the test cache does not know that the end-to-end tests depend on the binary that they build.
 test: ## Run the tests, the end-to-end scenarios included
 	@scripts/setup $(TEST_TOOLS)
-	go test -count=1 -timeout 20m $$(go list ./... | grep -vx $(SLOW:%=-e %))
+	$(GO_TEST) $$(go list ./... | grep -vx $(SLOW:%=-e %))
 
-system: ## Run the slower tests: GitHub's API, the console in Chromium, the demo, drift, GitLab and the graph engine's pitfalls
-	@scripts/setup $(TEST_TOOLS) octokit chromium
-	go test -tags system -count=1 ./e2e/conformance
-	go test -tags system -count=1 -p 1 -timeout 20m ./e2e/browser ./e2e/console ./internal/console/runpages
-	go test -tags system -count=1 -timeout 20m -run '^TestSystem' ./e2e
-	go test -count=1 -timeout 20m $(SLOW)
-	go test -count=1 -timeout 20m ./e2e/drift -forge gitlab
-	go test -tags system -count=1 -timeout 20m -parallel 4 ./e2e/pitfalls
+system: ## Run the slower tests: GitHub's API, the console in Chromium, the demo, drift, GitLab, Kubernetes, operations and one seed of faults
+	@scripts/setup $(TEST_TOOLS) octokit chromium kubernetes
+	$(GO_TEST) -tags system ./e2e/conformance
+	$(GO_TEST) -tags system -p 1 ./e2e/browser ./e2e/console ./internal/console/runpages
+	$(GO_TEST) -tags system -run '^TestSystem' ./e2e
+	$(GO_TEST) $(SLOW)
+	$(GO_TEST) ./e2e/drift -forge gitlab
+	$(GO_TEST) -tags system -parallel 4 ./e2e/pitfalls ./e2e/data ./e2e/operations
+	$(GO_TEST) -tags system -parallel 4 ./e2e/cluster ./e2e/faults
 
 lint: ## Run go vet and golangci-lint
 	@scripts/setup golangci-lint
@@ -49,7 +52,8 @@ bench: ## Run the benchmarks, one package at a time
 	@scripts/setup git postgres tofu chromium
 	go test -p 1 -timeout 30m -run '^$$' -bench . -benchtime $(BENCHTIME) ./bench/... ./dirspace/... ./internal/query
 
-soak: ## Fuzz each target for FUZZTIME, then run every test, the slow ones included, three times under the race detector
+soak: ## Fuzz each target for FUZZTIME, play 20 seeds of faults, then run every test, the slow ones included, three times under the race detector
 	@scripts/setup $(TEST_TOOLS) cc cdktf
 	scripts/fuzz $(FUZZTIME)
+	$(GO_TEST) -tags system -parallel 4 ./e2e/faults -run TestSeeds -seeds 20
 	CGO_ENABLED=1 go test -tags soak -race -count=3 -timeout 2h ./...

@@ -2,4 +2,5 @@
 
 package stage
 
-var buildFlags []string
+// Every package of tests links the binary anew, and debug information would double that time.
+var buildFlags = []string{"-ldflags=-s -w"}
