@@ -26,7 +26,7 @@ func BenchmarkBotHistory(b *testing.B) {
 }
 
 func measureHistory(b *testing.B) map[string]float64 {
-	const rounds, rest = 15, 10 * time.Second
+	const rounds, rest = 15, time.Minute // The slowest loop, the sweep, goes round in that time.
 	empty, year := newArchive(b, ""), newArchive(b, yearOfHistory)
 	both := map[string]*archive{"empty": empty, "year": year}
 	figures := map[string]float64{}

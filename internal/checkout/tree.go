@@ -31,6 +31,9 @@ func (t *tree) gitDir() string { return filepath.Join(t.dir, ".git") }
 
 // seal readies the tree to be lent.
 func (t *tree) seal() (err error) {
+	if _, err := os.Lstat(filepath.Join(t.dir, ".GIT")); err == nil {
+		return errors.New("the file system ignores case, so its paths may not be those that git names")
+	}
 	if t.index, err = os.ReadFile(filepath.Join(t.gitDir(), "index")); err != nil {
 		return err
 	}

@@ -62,8 +62,12 @@ func (o *Orchestrator) Sweep(ctx context.Context, interval time.Duration, allowe
 		if !allowed.Allows(s.OnForge) {
 			continue
 		}
-		// Refused credentials and rate limits are reported once, for the installation as a whole.
-		if err := o.sweep(ctx, s); err != nil && !vcs.Waits(err) {
+		// A rate limit is reported once, for the installation as a whole, and costs no call until it is over. New
+		// credentials make every repository due.
+		err = o.sweep(ctx, s)
+		if _, limited := errors.AsType[*vcs.RateLimitError](err); limited {
+			failures = append(failures, s.Postpone(ctx, o.Pool))
+		} else if err != nil && !vcs.Waits(err) {
 			failures = append(failures, fmt.Errorf("sweep %s: %w", s.OnForge.Path, err))
 		}
 	}

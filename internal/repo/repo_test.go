@@ -51,6 +51,7 @@ func TestASweepIsOneServersTurn(t *testing.T) {
 		return next(true)
 	}
 
+	must.Do(next(true).Postpone(ctx, db))
 	unfinished := next(true)
 	next(false)
 	finished := afterRestart()
@@ -69,7 +70,7 @@ func TestSweepsKeepToABudgetFavourTheBusyAndReachAll(t *testing.T) {
 	// Of the large installation, 1 holds a lock, and enough to spend the whole budget have just had a webhook.
 	must.Get(db.Exec(ctx, fmt.Sprintf(`
 		INSERT INTO repositories (tenant_id, forge, forge_id, via, path, clone_url, installation)
-			SELECT id, 'github', n, CASE n WHEN 0 THEN 'small' ELSE 'large' END, n, '', 0 FROM tenants, generate_series(0, %d) n;
+			SELECT id, 'github', n, 'app', n, '', sign(n) FROM tenants, generate_series(0, %d) n;
 		INSERT INTO lock_parties SELECT tenant_id, id, 1, 'open', 'main' FROM repositories WHERE forge_id = 1;
 		INSERT INTO locks (tenant_id, repository_id, holder, dir, workspace, branch) SELECT tenant_id, repository_id, 1, '.', 'default', '' FROM lock_parties;
 		INSERT INTO deliveries (tenant_id, repository_id, delivery_id, kind, actor, received_at)
