@@ -20,10 +20,26 @@ const lookupTime = 4 * time.Second
 // errUnplaced means that the forge could not be asked whose a repository is.
 var errUnplaced = errors.New("cannot tell where the repository lives")
 
-// admit decides whether an installation may speak for the repository that a delivery names.
-func (in *Inbox) admit(ctx context.Context, from *installation.Connection, named webhook.Repository) (vcs.Repo, error) {
-	ctx, cancel := context.WithTimeout(ctx, lookupTime)
+// admit decides whether an installation may speak for the repository that a delivery names, and returns its record.
+func (in *Inbox) admit(ctx context.Context, from *installation.Connection, named webhook.Repository) (repo.Repository, error) {
+	lookup, cancel := context.WithTimeout(ctx, lookupTime)
 	defer cancel()
+	found, err := in.locate(lookup, from, named)
+	if err != nil {
+		return repo.Repository{}, err
+	}
+	known, err := repo.OnSite(lookup, in.Pool, from.Site(), found.ID)
+	if err == nil {
+		if err = in.checkHolder(lookup, from, found, known); err != nil || known.OnForge == found {
+			return known, err
+		}
+	} else if !errors.Is(err, pgx.ErrNoRows) {
+		return known, err
+	}
+	return repo.Adopt(ctx, in.Pool, from.Tenant, from.Site(), found)
+}
+
+func (in *Inbox) locate(ctx context.Context, from *installation.Connection, named webhook.Repository) (vcs.Repo, error) {
 	found, err := from.Locate(ctx, vcs.Repo{ID: named.ID, Path: named.Path, CloneURL: named.CloneURL, Installation: named.Installation})
 	switch {
 	case errors.Is(err, installation.ErrOutside):
@@ -37,18 +53,13 @@ func (in *Inbox) admit(ctx context.Context, from *installation.Connection, named
 		}
 		return found, declined{fmt.Errorf("%w: %s is not in this server's STATEGRAPH_REPO_ALLOWLIST", from.Unwanted(), name), Unlisted}
 	}
-	return found, in.checkHolder(ctx, from, found)
+	return found, nil
 }
 
 // checkHolder keeps a repository to one installation, since two would plan and apply everything twice. It passes to
 // another of the same tenant, with its locks and states, once the first is removed or no longer holds it.
-func (in *Inbox) checkHolder(ctx context.Context, from *installation.Connection, found vcs.Repo) error {
-	known, err := repo.OnSite(ctx, in.Pool, from.Site(), found.ID)
+func (in *Inbox) checkHolder(ctx context.Context, from *installation.Connection, found vcs.Repo, known repo.Repository) error {
 	switch {
-	case errors.Is(err, pgx.ErrNoRows):
-		return nil
-	case err != nil:
-		return err
 	case known.Tenant != from.Tenant:
 		return declined{fmt.Errorf("%w: %s: %w", from.Unwanted(), found.Path, repo.ErrOtherTenant), Refused}
 	case known.OnForge.Via == from.Name:

@@ -39,9 +39,6 @@ func (in *Inbox) discover(ctx context.Context, from *installation.Connection, pa
 	if err != nil || !repo.AnswersTo(seen.Repo, name) {
 		return err
 	}
-	found, err := in.admit(ctx, from, webhook.Repository{ID: seen.ID, Path: seen.Path, CloneURL: seen.CloneURL, Installation: seen.Installation})
-	if err == nil {
-		_, err = repo.Adopt(ctx, in.Pool, from.Tenant, from.Site(), found)
-	}
+	_, err = in.admit(ctx, from, webhook.Repository{ID: seen.ID, Path: seen.Path, CloneURL: seen.CloneURL, Installation: seen.Installation})
 	return err
 }

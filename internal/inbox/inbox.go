@@ -1,4 +1,4 @@
-// Package inbox stores each webhook delivery together with the job that will act on it.
+// Package inbox stores each webhook delivery together with the work that it calls for.
 package inbox
 
 import (
@@ -64,22 +64,21 @@ func (in door) take(ctx context.Context, d webhook.Delivery) (taken, error) {
 	return t, err
 }
 
+const addDelivery = `
+	INSERT INTO deliveries (tenant_id, repository_id, delivery_id, kind, pull_number, actor)
+	VALUES ($1, $2, $3, $4, nullif($5, 0), $6) ON CONFLICT DO NOTHING`
+
 // store takes a delivery whose comment has been cut down to its command.
 func (in *Inbox) store(ctx context.Context, from *installation.Connection, d webhook.Delivery) (t taken, err error) {
-	found, err := in.admit(ctx, from, d.Repo)
+	r, err := in.admit(ctx, from, d.Repo)
 	if err != nil {
 		return t, err
 	}
-	var r repo.Repository
+	if d.Kind != webhook.Pushed && d.Kind != webhook.Commented {
+		return in.wakePull(ctx, r, d)
+	}
 	err = pgx.BeginFunc(ctx, in.Pool, func(tx pgx.Tx) error {
-		r, err = repo.Adopt(ctx, tx, from.Tenant, from.Site(), found)
-		if err != nil {
-			return err
-		}
-		tag, err := tx.Exec(ctx, `
-			INSERT INTO deliveries (tenant_id, repository_id, delivery_id, kind, pull_number, actor)
-			VALUES ($1, $2, $3, $4, nullif($5, 0), $6) ON CONFLICT DO NOTHING`,
-			r.Tenant, r.ID, d.ID, d.Kind, d.Pull, d.Actor)
+		tag, err := tx.Exec(ctx, addDelivery, r.Tenant, r.ID, d.ID, d.Kind, d.Pull, d.Actor)
 		switch {
 		case err != nil:
 		case tag.RowsAffected() == 0:
@@ -87,7 +86,7 @@ func (in *Inbox) store(ctx context.Context, from *installation.Connection, d web
 		case d.Kind == webhook.Pushed:
 			err = in.wakeDestination(ctx, tx, r, d)
 		default:
-			t, err = in.wakePull(ctx, tx, r, d)
+			t, err = in.addCommand(ctx, tx, r, d)
 		}
 		return err
 	})
@@ -99,32 +98,54 @@ func (in *Inbox) store(ctx context.Context, from *installation.Connection, d web
 	return t, err
 }
 
-func (in *Inbox) wakePull(ctx context.Context, tx pgx.Tx, r repo.Repository, d webhook.Delivery) (taken, error) {
+// wakePull stores the webhooks that come in floods. On a busy machine each round trip to the database waits for a
+// core, so this makes one write, and leaves the job for later.
+func (in *Inbox) wakePull(ctx context.Context, r repo.Repository, d webhook.Delivery) (taken, error) {
+	record, err := pull.Ensure(ctx, in.Pool, r, d.Pull)
+	if err != nil {
+		return taken{}, err
+	}
+	tag, err := in.Pool.Exec(ctx, `
+		WITH added AS (`+addDelivery+` RETURNING tenant_id, actor, delivery_id)
+		INSERT INTO wakeups (tenant_id, pull_id, cause, actor, commit_id, delivery) SELECT tenant_id, $7, $8, actor, $9, delivery_id FROM added`,
+		r.Tenant, r.ID, d.ID, d.Kind, d.Pull, d.Actor, record.ID, causeOf(d.Kind), d.Commit)
+	if err != nil {
+		return taken{}, fmt.Errorf("store a delivery: %w", err)
+	} else if tag.RowsAffected() == 0 {
+		return taken{repeat: true}, nil
+	}
+	in.Queue.Soon(jobs.Reconcile, record.ID)
+	return taken{pullID: record.ID}, nil
+}
+
+func causeOf(kind webhook.Kind) pull.Cause {
+	switch kind {
+	case webhook.PullClosed:
+		return pull.Ended
+	case webhook.Reviewed:
+		return pull.Reviewed
+	case webhook.Enqueued:
+		return pull.Enqueued
+	default:
+		return pull.Changed
+	}
+}
+
+func (in *Inbox) addCommand(ctx context.Context, tx pgx.Tx, r repo.Repository, d webhook.Delivery) (taken, error) {
 	record, err := pull.Ensure(ctx, tx, r, d.Pull)
 	if err != nil {
 		return taken{}, err
 	}
-	wakeup := pull.Wakeup{Cause: pull.Changed, Actor: d.Actor, Commit: d.Commit, Delivery: d.ID}
-	switch d.Kind {
-	case webhook.PullClosed:
-		wakeup.Cause = pull.Ended
-	case webhook.Reviewed:
-		wakeup.Cause = pull.Reviewed
-	case webhook.Enqueued:
-		wakeup.Cause = pull.Enqueued
-	case webhook.Commented:
-		added, err := pull.AddCommand(ctx, tx, record.Ref, pull.Comment{
-			ID: d.Comment.ID, Author: d.Actor, Line: d.Comment.Body, WrittenAt: d.Comment.WrittenAt, Delivery: d.ID,
-		})
-		if err != nil || !added {
-			return taken{repeat: true}, err
-		}
-		if err := outbox.Add(ctx, tx, in.Queue, record.Ref, outbox.Writes{Acknowledge: []int64{d.Comment.ID}}); err != nil {
-			return taken{}, err
-		}
-		wakeup.Cause = pull.Commanded
-	default:
+	added, err := pull.AddCommand(ctx, tx, record.Ref, pull.Comment{
+		ID: d.Comment.ID, Author: d.Actor, Line: d.Comment.Body, WrittenAt: d.Comment.WrittenAt, Delivery: d.ID,
+	})
+	if err != nil || !added {
+		return taken{repeat: true}, err
 	}
+	if err := outbox.Add(ctx, tx, in.Queue, record.Ref, outbox.Writes{Acknowledge: []int64{d.Comment.ID}}); err != nil {
+		return taken{}, err
+	}
+	wakeup := pull.Wakeup{Cause: pull.Commanded, Actor: d.Actor, Commit: d.Commit, Delivery: d.ID}
 	return taken{pullID: record.ID}, pull.Wake(ctx, tx, in.Queue, record.ID, wakeup)
 }
 

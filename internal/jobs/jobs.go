@@ -57,11 +57,12 @@ type Queue struct {
 	client   *river.Client[pgx.Tx]
 	handlers map[Kind]Handler
 	running  atomic.Int32
+	soon     pending
 }
 
 // New returns a queue that can add jobs at once, and runs them after Start.
 func New(pool *pgxpool.Pool, log *slog.Logger) (*Queue, error) {
-	q := &Queue{}
+	q := &Queue{soon: pending{added: make(chan struct{}, 1)}}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[args]) error {
 		return q.work(ctx, job, log)

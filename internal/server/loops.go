@@ -18,6 +18,7 @@ const requeueAfter = 10 * time.Second
 func (s *server) loops() []func(context.Context) {
 	return append(s.executorLoops(),
 		func(ctx context.Context) { s.bell.Listen(ctx, s.store.Pool, s.Log) },
+		func(ctx context.Context) { s.store.Jobs.Forward(ctx, s.Log) },
 		s.expireLeases,
 		s.requeue,
 		s.followInstallations,
