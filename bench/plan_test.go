@@ -17,6 +17,9 @@ func TestMain(m *testing.M) { os.Exit(stage.Main(m)) }
 
 const monorepoDirs = 2000
 
+// tidyTime lets the worker clean its checkouts after a burst, which would otherwise slow the bare engine.
+const tidyTime = 2 * time.Second
+
 func root(version int) string {
 	return fmt.Sprintf("resource \"terraform_data\" \"main\" {\n  input = %d\n}\n", version)
 }
@@ -61,6 +64,9 @@ func (w workload) measure(b *testing.B) map[string]float64 {
 		before := cpuTime(r.PID())
 		bot = append(bot, r.timePlans(proposals...))
 		cpu += cpuTime(r.PID()) - before
+		if w.pulls > 1 {
+			time.Sleep(tidyTime)
+		}
 		bare = append(bare, timeBare(b, proposals...))
 	}
 	pulls := float64(w.rounds * w.pulls)

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"slices"
 	"testing"
@@ -14,20 +15,22 @@ import (
 )
 
 // BenchmarkBotWebhooks sends signed pull-request events at 200 a second for 10 s, whether or not earlier ones have
-// been answered. Each has its own delivery id. One in 20 opens a new pull request, which keeps every core busy with
-// plans, and the others have one of those looked at again.
+// been answered. Each has its own delivery id. One in 20 opens a new pull request, and the others have one of those
+// looked at again. The built-in worker keeps every core busy with their plans. Without it, as under the chart, they stay queued.
 func BenchmarkBotWebhooks(b *testing.B) {
-	once(b, func() map[string]float64 { return measureWebhooks(b) })
+	for _, worker := range []bool{false, true} {
+		b.Run(fmt.Sprint("worker=", worker), func(b *testing.B) { once(b, func() map[string]float64 { return measureWebhooks(b, worker) }) })
+	}
 }
 
-func measureWebhooks(b *testing.B) map[string]float64 {
+func measureWebhooks(b *testing.B, worker bool) map[string]float64 {
 	const (
 		gap                 = time.Second / 200
 		repos, pullsPerRepo = 10, 10
 		eventsPerPull       = 20
 		events              = repos * pullsPerRepo * eventsPerPull
 	)
-	r := newRig(b)
+	r := newRig(b, fmt.Sprint("STATEGRAPH_NO_WORKER=", !worker), "STATEGRAPH_WORKER_TOKEN="+rand.Text())
 	figures := map[string]float64{"new-memory-MB": memoryMB(r.PID(), residentNow)}
 
 	var proposals []proposal
@@ -60,13 +63,15 @@ func measureWebhooks(b *testing.B) map[string]float64 {
 	}
 	must.Do(senders.Wait())
 
-	r.awaitPlans(proposals)
+	if worker {
+		r.awaitPlans(proposals)
+	}
 	db := r.database()
 	must.Do(stage.Until(func(ctx context.Context) (done bool, err error) {
 		err = db.QueryRow(ctx, `SELECT (SELECT count(*) FROM deliveries) = $1 AND NOT EXISTS (SELECT FROM wakeups)`, events).Scan(&done)
 		return done, err
 	}))
-	figures["all-planned-s"], figures["cpu-s"] = time.Since(start).Seconds(), (cpuTime(r.PID()) - cpu).Seconds()
+	figures["all-done-s"], figures["cpu-s"] = time.Since(start).Seconds(), (cpuTime(r.PID()) - cpu).Seconds()
 
 	slices.Sort(waits)
 	figures["p50-ms"], figures["p99-ms"], figures["slowest-ms"] = millis(waits[events/2]), millis(waits[events*99/100]), millis(waits[events-1])
