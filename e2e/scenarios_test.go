@@ -37,7 +37,7 @@ func TestPlaces(t *testing.T)     { playAll(t, "places") }
 func TestGraph(t *testing.T)      { playAll(t, "graph") }
 func TestServer(t *testing.T)     { playAll(t, "server") }
 
-// TestGitLab plays the scenarios that are about GitLab, and a few others. TestSystemGitLab plays the rest.
+// TestGitLab plays the scenarios that are about GitLab, and a few others. TestSystemGitLab plays more.
 func TestGitLab(t *testing.T) {
 	play(t, sandbox.GitLab, scenarios(t, sandbox.GitLab, quickOnGitLab...))
 }

@@ -9,11 +9,11 @@ import (
 	"stategraph/internal/sandbox"
 )
 
-// TestSystemGitLab plays on GitLab every scenario that TestGitLab leaves out.
+// TestSystemGitLab plays on GitLab the topics that lean on the forge. TestSoakGitLab plays them all.
 func TestSystemGitLab(t *testing.T) {
 	played := scenarios(t, sandbox.GitLab, quickOnGitLab...)
-	rest := slices.DeleteFunc(scenarios(t, sandbox.GitLab, "*/*"), func(file string) bool { return slices.Contains(played, file) })
-	play(t, sandbox.GitLab, rest)
+	topics := scenarios(t, sandbox.GitLab, "automation/*", "durability/*", "faults/*", "plans/*", "rules/*", "server/*")
+	play(t, sandbox.GitLab, slices.DeleteFunc(topics, func(file string) bool { return slices.Contains(played, file) }))
 }
 
 // TestSystemSlices plays the slower scenarios of the engine "stategraph".

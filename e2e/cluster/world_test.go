@@ -110,7 +110,7 @@ func (w *world) install(values string) {
 }
 
 // url leads to the servers' Service.
-func (w *world) url() string { return w.node.Resolve(w.servers, "http://"+release) }
+func (w *world) url() string { return w.node.Resolve(w.servers, "http://"+release+":8080") }
 
 // rolledOut waits until the only servers are ready ones of the latest revision.
 func (w *world) rolledOut() {

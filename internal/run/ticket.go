@@ -149,6 +149,11 @@ func Tickets(ctx context.Context, db postgres.Querier) ([]Ticket, error) {
 	return tickets, nil
 }
 
+// CheckTicket returns ErrOver unless a run has the ticket, so that nothing is read from a stranger.
+func (q *Queue) CheckTicket(ctx context.Context, id uuid.UUID, ticket string) error {
+	return orElse(q.Pool.QueryRow(ctx, `SELECT FROM tickets WHERE run_id = $1 AND token_hash = $2`, id, hashToken(ticket)).Scan(), ErrOver)
+}
+
 // Pod says in which pool, and from which template, the pod of a ticket was made. A pool's own worker has no template.
 type Pod struct{ Pool, Template string }
 

@@ -20,6 +20,9 @@ func (api *API) redeem(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return run.ErrNotFound
 	}
+	if err := api.Queue.CheckTicket(r.Context(), id, bearer(r)); err != nil {
+		return err
+	}
 	var req protocol.RedeemRequest
 	if err := readJSON(w, r, maxMessage, &req); err != nil {
 		return err
