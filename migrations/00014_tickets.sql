@@ -8,7 +8,7 @@ CREATE TABLE tickets (
     attempt    integer     NOT NULL,
     -- The pool whose Job it is. A build's own row names none.
     pool       text        NOT NULL,
-    -- The file that its pod was made from.
+    -- Which setting its pod was made from.
     template   text        NOT NULL,
     token_hash bytea       NOT NULL,
     issued_at  timestamptz NOT NULL DEFAULT now(),

@@ -84,7 +84,7 @@ func (e *Executor) Dispatch(ctx context.Context) error {
 	for i := range waiting {
 		d := &waiting[i]
 		d.Place.Pool = cmp.Or(d.Place.Pool, e.Bindings.DefaultPool(d.Tenant))
-		d.Template = e.Bindings.PodTemplateFor(d.Place, d.Kind)
+		d.Template = e.Bindings.PodTemplateOrigin(d.Place, d.Kind)
 	}
 	tickets, err := e.Queue.Issue(ctx, func(out []run.Ticket) []run.Demand {
 		return e.Caps.choose(waiting, out, func(pool string) int { return e.Bindings.Pools[pool].MaxJobs })
@@ -114,7 +114,7 @@ func (e *Executor) Dispatch(ctx context.Context) error {
 func (e *Executor) launch(ctx context.Context, t run.Ticket) error {
 	ctx, cancel := context.WithTimeout(ctx, launchTime)
 	defer cancel()
-	job := e.identity().job(t, e.Templates[t.Template])
+	job := e.identity().job(t, e.Templates[e.Bindings.PodTemplateFor(t.Place, t.Kind)])
 	if err := e.Cluster.CreateJob(ctx, job); err != nil {
 		return err
 	}

@@ -15,6 +15,19 @@ func (b Bindings) PodTemplateFor(place Place, kind protocol.Kind) string {
 	return cmp.Or(b.Environments[place.Environment].podTemplate(kind), b.podTemplate(place.Pool))
 }
 
+// PodTemplateOrigin says which setting gives a run its template. Unlike the file's path, it is the same on every
+// server that has the same bindings.
+func (b Bindings) PodTemplateOrigin(place Place, kind protocol.Kind) string {
+	switch env := b.Environments[place.Environment]; env.podTemplate(kind) {
+	case "":
+		return "pool"
+	case env.PodTemplate:
+		return "environment"
+	default:
+		return "environment's apply"
+	}
+}
+
 // PodTemplates lists, in order, every file that is named as a template.
 func (b Bindings) PodTemplates() []string {
 	files := named(b.PodTemplate)

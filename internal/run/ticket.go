@@ -26,7 +26,7 @@ type Demand struct {
 	Tenant     string
 	Repository uuid.UUID
 	Place      placement.Place
-	// Template is the file that its pod is made from. Whoever issues the ticket sets it.
+	// Template says which setting its pod is made from. Whoever issues the ticket sets it.
 	Template string
 }
 

@@ -145,7 +145,7 @@ func (api *API) equip(a *protocol.Assignment, in run.Pod) (refusal string) {
 		return fmt.Sprintf("the server's bindings changed while the run was queued: %v", err)
 	}
 	// A server with other bindings may have made the pod, under another service account.
-	if in.Template != "" && in.Template != api.Bindings.PodTemplateFor(place, a.Kind) {
+	if in.Template != "" && in.Template != api.Bindings.PodTemplateOrigin(place, a.Kind) {
 		return "the server's bindings changed while the run's pod was starting, and now give it another template; ask again"
 	}
 	var err error

@@ -197,7 +197,7 @@ func TestAPodFromAnotherTemplateGetsNoRun(t *testing.T) {
 	w := newWorld(t)
 	w.queuePlan("app")
 	demands := w.demands()
-	demands[0].Template = "before-the-upgrade.yml"
+	demands[0].Template = "environment"
 	ticket := must.Get(w.Issue(w.ctx, func([]run.Ticket) []run.Demand { return demands }))[0]
 	wantStatus(t, verify.ErrOf(w.redeem(ticket, rand.Text())), http.StatusGone)
 	verify.Equal(t, strings.Contains(w.read(ticket.Run).Error, "another template"), true)
