@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -104,7 +105,7 @@ func (d *disk) clearLeftovers() {
 		d.discard(path)
 	}
 	for _, path := range d.list(workDir) {
-		if _, err := os.Lstat(filepath.Join(path, applyMarker)); errors.Is(err, fs.ErrNotExist) {
+		if !mayHaveApplied(path) {
 			d.discard(path)
 			continue
 		}
@@ -113,6 +114,16 @@ func (d *disk) clearLeftovers() {
 	for _, path := range d.list(rescuedDir) {
 		d.logger.Warn("this state never reached the server; recover it, then remove it", "path", path)
 	}
+}
+
+func mayHaveApplied(folder string) bool {
+	_, err := os.Lstat(filepath.Join(folder, applyMarker))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// holdsState reports whether a run that has ended left a state aside, or a checkout that has one.
+func (d *disk) holdsState() bool {
+	return len(d.list(rescuedDir)) > 0 || slices.ContainsFunc(d.list(workDir), mayHaveApplied)
 }
 
 // newFolder makes the folder for a source's key, or one with a new name if that is taken.

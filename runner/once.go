@@ -5,9 +5,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
-	"slices"
 
 	"stategraph/internal/protocol"
 )
@@ -29,12 +26,4 @@ func (w *Worker) runOnce(ctx context.Context, disk *disk) error {
 		return fmt.Errorf("cannot get the run from the server: %s", w.masker.String(err.Error()))
 	}
 	return nil
-}
-
-// holdsState reports whether a run that has ended left a state aside, or a checkout that has one.
-func (d *disk) holdsState() bool {
-	return len(d.list(rescuedDir)) > 0 || slices.ContainsFunc(d.list(workDir), func(folder string) bool {
-		_, err := os.Lstat(filepath.Join(folder, applyMarker))
-		return err == nil
-	})
 }

@@ -105,12 +105,7 @@ pools:
 
 // Kubernetes promises no more than that a Job runs at least once.
 func TestTwoPodsOfOneJobApplyOnce(t *testing.T) {
-	w := newWorld(t)
-	w.install("")
-	pull := w.open(w.repo("infra", ""), "app", gatedRoot("app"))
-	pull.said("Plan: 2 to add")
-	w.holdPods()
-	pull.say("stategraph apply")
+	w, pull := applyWithItsPodHeld(t)
 	late := w.pod("apply", 1)
 
 	// The controller would delete a second pod that it knew of.

@@ -72,12 +72,7 @@ func TestARunWaitsForRoomInTheQuota(t *testing.T) {
 }
 
 func TestAnApplyThatHasNotStartedCanBeCancelledOrGetAnotherPod(t *testing.T) {
-	w := newWorld(t)
-	w.install("")
-	pull := w.open(w.repo("infra", ""), "app", gatedRoot("app"))
-	pull.said("Plan: 2 to add")
-	w.holdPods()
-	pull.say("stategraph apply")
+	w, pull := applyWithItsPodHeld(t)
 	w.pod("apply", 1)
 	pull.say("stategraph cancel")
 	pull.said("[Cc]ancel")
@@ -96,4 +91,15 @@ func TestAnApplyThatHasNotStartedCanBeCancelledOrGetAnotherPod(t *testing.T) {
 	pull.said("Apply succeeded")
 	w.tidy()
 	verify.Equal(t, pull.made(), 1)
+}
+
+// applyWithItsPodHeld asks for an apply, whose pod the node does not start yet.
+func applyWithItsPodHeld(t *testing.T) (*world, *pull) {
+	w := newWorld(t)
+	w.install("")
+	p := w.open(w.repo("infra", ""), "app", gatedRoot("app"))
+	p.said("Plan: 2 to add")
+	w.holdPods()
+	p.say("stategraph apply")
+	return w, p
 }
